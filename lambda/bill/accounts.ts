@@ -2,6 +2,7 @@ import type { AccountAlias } from '../model/bill.ts';
 import { distinct, getOrAdd, groupBy } from '../model/collections.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
 import { linkedGroups } from './join.ts';
+import { areSameSpend } from './same-spend.ts';
 
 export interface Accounts {
   accountOf: Map<ProviderExport, string | undefined>;
@@ -34,16 +35,29 @@ export function resolveAccounts(exports: ProviderExport[]): Accounts {
   return accounts;
 }
 
+interface Folder {
+  /** Those that its exports state. */
+  accounts: string[];
+  inside: ProviderExport[];
+  ids: Set<string>;
+}
+
+/** An id belongs to one account, so two folders that share one are two names for it. Without ids, their spend tells. */
+function areOneAccount(a: Folder, b: Folder): boolean {
+  const hasIds = ({ accounts, ids }: Folder): boolean => accounts.length + ids.size > 0;
+  if (hasIds(a) && hasIds(b)) return [...a.ids].some((id) => b.ids.has(id));
+  return areSameSpend(a.inside, b.inside) || areSameSpend(b.inside, a.inside);
+}
+
 function folderAliases(exports: ProviderExport[]): Map<string, string> {
   const aliases = new Map<string, string>();
   const accountsOfProjects = projectIndex(exports, (source) => source.account);
   const folders = [...groupBy(exports, (source) => source.folderAccount)].flatMap(([name, inside]) => {
     const stated = distinct(inside.flatMap((source) => source.account ?? []));
     const accounts = stated.length > 0 ? stated : accountsOfProjects(inside);
-    return name === undefined ? [] : { name, accounts, ids: new Set(inside.flatMap(unclaimedIds)) };
+    return name === undefined ? [] : { name, accounts, inside, ids: new Set(inside.flatMap(unclaimedIds)) };
   });
-  // An id belongs to one account, so two folders that share one are two names for it.
-  for (const linked of linkedGroups(folders, (a, b) => [...a.ids].some((id) => b.ids.has(id)))) {
+  for (const linked of linkedGroups(folders, areOneAccount)) {
     const stated = distinct(linked.flatMap(({ accounts }) => accounts));
     const shared = stated.length > 0 ? only(stated) : distinct(linked.map(({ name }) => name))[0];
     for (const { name, accounts } of linked) {

@@ -1,6 +1,6 @@
 import { getOrAdd, groupBy } from '../model/collections.ts';
 import type { ExportFile, ProviderExport } from '../model/provider-export.ts';
-import { arrivedAfter, type Row, rowKey, rowsOf } from './parts.ts';
+import { arrivedAfter, type Row, rowKey, rowsOfExport } from './parts.ts';
 
 type Folder = ProviderExport['folderAccount'];
 
@@ -23,17 +23,12 @@ function mayHold(other: ProviderExport, booked: ProviderExport): boolean {
   return other.provider === booked.provider && hasDays && isAlike;
 }
 
-function linesOf(source: ProviderExport): Row[] {
-  const { provider, account, zone } = source;
-  return rowsOf([...source.usage, ...source.costs], { provider, account, zone, path: '' });
-}
-
 function moved(booked: ProviderExport, candidates: ProviderExport[]): ProviderExport[] {
-  const rows = linesOf(booked);
+  const rows = rowsOfExport(booked);
   const foldersBy = (keyOf: (row: Row) => string): Map<Row['line'], Folder[]> => {
     const index = new Map<string, Folder[]>();
     for (const other of candidates)
-      for (const row of linesOf(other))
+      for (const row of rowsOfExport(other))
         getOrAdd(index, keyOf(row), (): Folder[] => []).push(other.folderAccount);
     return new Map(rows.map((row) => [row.line, index.get(keyOf(row)) ?? []]));
   };

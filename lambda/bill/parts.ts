@@ -59,6 +59,11 @@ export function rowsOf(lines: Row['line'][], origin: Origin): Row[] {
   });
 }
 
+/** An export's usage and costs, to compare with another's. */
+export function rowsOfExport({ provider, account, zone, usage, costs }: ProviderExport): Row[] {
+  return rowsOf([...usage, ...costs], { provider, account, zone, path: '' });
+}
+
 export function totalSize(rows: Row[]): bigint {
   return sumOf(rows, ({ size }) => size);
 }

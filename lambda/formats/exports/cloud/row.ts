@@ -11,6 +11,7 @@ import type { BillingAccount, Draft } from '../draft.ts';
 import { rowReader } from '../readers.ts';
 import { idOf } from '../row-id.ts';
 import type { ExportContext, ExportReader } from '../types.ts';
+import { byDownload } from './appended.ts';
 import { tokensOf } from './blocks.ts';
 
 /** Why a cloud bill has a row. A `discount` is a row of its own that lowers the rate of some usage. */
@@ -125,5 +126,7 @@ export function chunkReader(
   readRow: (cells: Cells, draft: Draft) => void,
 ): ExportReader {
   const finish = (draft: Draft): ProviderExport[] => draft.finish(provider());
-  return rowReader(context, { format, zone: 'UTC', combines: 'chunks' }, readRow, finish);
+  return byDownload(context, (own) =>
+    rowReader(own, { format, zone: 'UTC', combines: 'chunks' }, readRow, finish),
+  );
 }
