@@ -52,7 +52,7 @@ describe('a download without ids, under another account name', () => {
   const bucket = (day) => ({
     starting_at: at(day),
     ending_at: at(day + 1),
-    results: [{ workspace_id: 'wrkspc_1', amount: `${10 + day}00.3` }],
+    results: [{ workspace_id: 'wrkspc_1', model: 'claude-haiku-4-5', amount: `${10 + day}00.3` }],
   });
   const pulled = JSON.stringify({ data: range(1, 10).map(bucket), has_more: false });
   const billed = async (first, second) =>
