@@ -1,11 +1,7 @@
 #!/usr/bin/env node
-import module from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_DIMENSIONS, FILTER_LABELS } from '../lambda/model/labels.ts';
 import manifest from '../package.json' with { type: 'json' };
-
-// Node 22 and later keep compiled code from one run to the next.
-module.enableCompileCache?.();
 
 const COULD_NOT_RUN = 2;
 
@@ -202,11 +198,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch(async (error: unknown) => {
   const { visibleText } = await import('./terminal.ts');
   const lines = (error instanceof Error ? error.message : String(error)).split('\n');
   console.error(process.env.TIEOUT_DEBUG ? error : `tieout: ${lines.map(visibleText).join('\n')}`);
   process.exitCode = COULD_NOT_RUN;
-}
+});

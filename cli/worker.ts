@@ -1,5 +1,1 @@
-import module from 'node:module';
-
-module.enableCompileCache?.();
-
-export default (await import('./folder/tasks.ts')).runTask;
+export { runTask as default } from './folder/tasks.ts';

@@ -1,10 +1,11 @@
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { noticesOf } from './notices.ts';
+import { buildScripts, VOCABULARIES } from './script-bundle.ts';
 
 /** The same for the same source and dependencies, whichever machine builds it. */
 function sourceHash(): string {
@@ -38,11 +39,21 @@ const program: BuildOptions = {
 
 const PARQUET_WORKER = { 'parquet-worker': 'lambda/formats/framing/parquet-worker.ts' };
 
+const launchers: BuildOptions = {
+  ...program,
+  entryPoints: {
+    tieout: 'cli/launch/tieout.ts',
+    worker: 'cli/launch/worker.ts',
+    ...PARQUET_WORKER,
+    ...Object.fromEntries(VOCABULARIES.map((name) => [basename(name), name])),
+  },
+  outdir: 'dist',
+};
+
 const cli: BuildOptions = {
   ...program,
-  entryPoints: { tieout: 'cli/main.ts', worker: 'cli/worker.ts', ...PARQUET_WORKER },
+  entryPoints: { 'main.bundle': 'cli/main.ts', 'worker.bundle': 'cli/worker.ts' },
   outdir: 'dist',
-  splitting: true,
   // It starts its threads from files of its own.
   external: ['tinypool'],
 };
@@ -72,16 +83,22 @@ const construct: BuildOptions = {
   define: { 'import.meta.dirname': '__dirname' },
 };
 
-/** Builds a bundle that holds its libraries, and puts their licences beside it. */
-async function buildWithNotices(options: BuildOptions): Promise<void> {
-  const { metafile } = await build({ ...options, metafile: true });
-  writeFileSync(`${options.outdir}/THIRD-PARTY-NOTICES.txt`, noticesOf(metafile));
+/** Builds bundles that hold their libraries, and puts the licences beside them. */
+async function buildWithNotices(modules: BuildOptions, scripts?: BuildOptions): Promise<void> {
+  const { outputs } = (await build({ ...modules, metafile: true })).metafile;
+  if (scripts) Object.assign(outputs, (await buildScripts(scripts)).outputs);
+  writeFileSync(`${modules.outdir}/THIRD-PARTY-NOTICES.txt`, noticesOf({ outputs }));
 }
 
 if (parseArgs({ options: { handlers: { type: 'boolean' } } }).values.handlers) {
   await buildWithNotices(handlers);
 } else {
   rmSync('dist', { recursive: true, force: true });
-  await Promise.all([buildWithNotices(cli), buildWithNotices(handlers), build(pricing), build(construct)]);
+  await Promise.all([
+    buildWithNotices(launchers, cli),
+    buildWithNotices(handlers),
+    build(pricing),
+    build(construct),
+  ]);
   execSync('tsc --project scripts/tsconfig.types.json', { stdio: 'inherit' });
 }

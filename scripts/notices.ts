@@ -8,7 +8,7 @@ const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
 const PRICE_CATALOGS = ['genai-prices', 'pi-ai'];
 
 /** The licences of everything that a bundle holds and that we did not write. */
-export function noticesOf({ outputs }: Metafile): string {
+export function noticesOf({ outputs }: Pick<Metafile, 'outputs'>): string {
   const folders = Object.values(outputs)
     .flatMap(({ inputs }) => Object.keys(inputs))
     .flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []);
