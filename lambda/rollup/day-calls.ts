@@ -3,6 +3,7 @@ import type { Contribution } from '../ledger/manifest.ts';
 import { DAY_MS, type Day, startMs } from '../model/calendar.ts';
 import { compareText, countOf } from '../model/collections.ts';
 import type { LoggerCount, Reading } from '../model/doubts.ts';
+import { isSum } from '../model/sums.ts';
 import { DayDoubts } from './day-doubts.ts';
 import type { DayRecords } from './day-records.ts';
 import { distinctCalls } from './distinct.ts';
@@ -17,7 +18,7 @@ import {
   takeRow,
   takeRows,
 } from './selection.ts';
-import { settleSums } from './sums.ts';
+import { loggedScopes, settleSums } from './sums.ts';
 import { hasSeveralLayouts, twinsIn } from './twins.ts';
 
 /** Two days look for twins together this near to the midnight between them. */
@@ -37,55 +38,99 @@ export interface DayCalls {
   duplicatesOfDayBefore: number;
 }
 
-/**
- * Most rows share their id with no other and stay in their columns. Only those that may be repeats, of
- * each other or of a neighbouring day's, become objects; merged, they make one more chunk.
- */
+/** What a day's logs and its neighbours' have between them. A rule is skipped where they lack what it needs. */
+export interface Traits {
+  hasSpans: boolean;
+  hasSeveralLayouts: boolean;
+}
+
+export type DayRows = Pick<DayRecords, 'selections' | 'origins'>;
+
 export function dayCallsOf(day: Day, own: DayRecords, neighbours: DayRecords[]): DayCalls {
   const { files, origins, selections } = own;
   const records = own.records - countOf(neighbours, (other) => dropRedated(own, other));
-  const dayStartMs = startMs(day);
-  const isToday = ({ timeMs }: StoredCall): boolean => timeMs >= dayStartMs && timeMs < dayStartMs + DAY_MS;
   const threeDays = [own, ...neighbours].flatMap((each) => each.selections);
-  const midnightsMs = hasSeveralLayouts(threeDays) ? [dayStartMs, dayStartMs + DAY_MS] : [];
-  const candidates = takeCandidates(own, neighbours, midnightsMs);
-  relabelKept(candidates, origins);
-  const merged = settleSums(distinctCalls(inFileOrder(candidates, origins)), candidates, threeDays);
-  const today = merged.filter(isToday);
-  const duplicates = records - countOf(selections, ({ counts }) => countOnes(counts)) - today.length;
+  const { candidates, merged, duplicatesOfDayBefore } = mergeCandidates(day, own, neighbours, {
+    hasSpans: threeDays.some(({ chunk }) => chunk.text.span),
+    hasSeveralLayouts: hasSeveralLayouts(threeDays),
+  });
+  const calls = merged.some(isSum)
+    ? settleSums(merged, loggedScopes([...merged, ...candidates], threeDays))
+    : merged;
+  const { distinct, ...counted } = withDoubts(day, selections, calls);
+  return { files, origins, ...counted, duplicates: records - distinct, duplicatesOfDayBefore };
+}
 
+/**
+ * Most rows share their id with no other and stay in their columns. Only those that may be repeats, of
+ * each other or of a neighbouring day's, are taken out as objects and merged.
+ */
+export function mergeCandidates(
+  day: Day,
+  own: DayRows,
+  neighbours: DayRows[],
+  { hasSpans, hasSeveralLayouts }: Traits,
+): { candidates: StoredCall[]; merged: StoredCall[]; duplicatesOfDayBefore: number } {
+  const taken = takeCandidates(own, neighbours, hasSeveralLayouts ? midnightsOf(day) : [], hasSpans);
+  const candidates = inFileOrder(taken, own.origins);
+  relabelKept(candidates, own.origins);
+  const merged = distinctCalls(candidates, hasSpans);
+
+  const [dayStartMs, isToday] = [startMs(day), isOn(day)];
+  const earlierIds = new Set(merged.flatMap(({ id, timeMs }) => (timeMs < dayStartMs ? (id ?? []) : [])));
+  const ofDayBefore = (calls: StoredCall[]): number =>
+    countOf(calls, (call) => Number(isToday(call) && call.id !== undefined && earlierIds.has(call.id)));
+  return { candidates, merged, duplicatesOfDayBefore: ofDayBefore(candidates) - ofDayBefore(merged) };
+}
+
+/**
+ * Sets aside the twins and the calls of uncertain day, among the day's rows and the `merged` calls, which include all
+ * that are near a midnight. `distinct` is how many calls the day has if no twins are one.
+ */
+export function withDoubts(
+  day: Day,
+  rows: Selection[],
+  merged: StoredCall[],
+): Pick<DayCalls, 'selections' | 'readings' | 'loggers'> & { distinct: number } {
+  const today = merged.filter(isOn(day));
+  const distinct = countOf(rows, ({ counts }) => countOnes(counts)) + today.length;
   const doubts = new DayDoubts(day);
-  const across = midnightsMs.flatMap((midnightMs) => twinsAcross(midnightMs, merged));
+  const across = midnightsOf(day).flatMap((midnightMs) => twinsAcross(midnightMs, merged));
   for (const twins of across) doubts.addTwins(twins, false);
   const paired = new Set(across.flat());
-  selections.push(selectionOf(today.filter((call) => !paired.has(call))));
+  const selections = [...rows, selectionOf(today.filter((call) => !paired.has(call)))];
   for (const twins of twinsIn(selections))
     doubts.addTwins(
       twins.records.map(({ selection, row }) => takeRow(selection, row)),
       twins.isByChance,
     );
   doubts.addRest(selections);
+  return { selections, ...doubts.finish(), distinct };
+}
 
-  const idsOf = (calls: StoredCall[]): Set<string | undefined> =>
-    new Set(calls.flatMap(({ id }) => id ?? []));
-  const earlierIds = idsOf(merged.filter(({ timeMs }) => timeMs < dayStartMs));
-  const ofDayBefore = (calls: StoredCall[]): number =>
-    countOf(calls, (call) => Number(isToday(call) && earlierIds.has(call.id)));
-  return {
-    files,
-    selections,
-    origins,
-    ...doubts.finish(),
-    duplicates,
-    duplicatesOfDayBefore: ofDayBefore(candidates) - ofDayBefore(today),
-  };
+function midnightsOf(day: Day): number[] {
+  return [startMs(day), startMs(day) + DAY_MS];
+}
+
+function isOn(day: Day): (call: StoredCall) => boolean {
+  const fromMs = startMs(day);
+  return ({ timeMs }) => timeMs >= fromMs && timeMs < fromMs + DAY_MS;
+}
+
+/** Whether `withDoubts` looks at a call of this time together with a neighbouring day's. */
+export function isNearMidnight(timeMs: number): boolean {
+  return Math.abs(timeMs - Math.round(timeMs / DAY_MS) * DAY_MS) < NEAR_MIDNIGHT_MS;
 }
 
 /** Takes out the rows of traces, those whose id is repeated, and those near these midnights. */
-function takeCandidates(own: DayRecords, neighbours: DayRecords[], midnightsMs: number[]): StoredCall[] {
+function takeCandidates(
+  own: DayRows,
+  neighbours: DayRows[],
+  midnightsMs: number[],
+  hasSpans: boolean,
+): StoredCall[] {
   const { origins, selections } = own;
   const ids = new IdIndex(selections);
-  const hasSpans = [own, ...neighbours].some((day) => day.selections.some(({ chunk }) => chunk.text.span));
   const traced = hasSpans ? takeRows(selections, (selection) => spanRows(selection, () => true)) : [];
   const spans = new Set(traced.flatMap(({ span, parentSpan }) => [span, parentSpan ?? span]));
   // Twice as far, so that each call near midnight comes with its repeats.
@@ -141,8 +186,14 @@ function countOnes(flags: Uint8Array): number {
 function inFileOrder(calls: StoredCall[], origins: Origins): StoredCall[] {
   const placed = calls.map((call) => {
     const { file, lineOffset } = origins.get(call.source) as Origin;
-    return { call, path: file.path, line: lineOffset + call.line };
+    return { call, path: file.path, line: lineOffset + call.line, arrival: file.arrival ?? 0 };
   });
-  placed.sort((a, b) => compareText(a.path, b.path) || a.line - b.line || a.call.timeMs - b.call.timeMs);
+  placed.sort(
+    (a, b) =>
+      compareText(a.path, b.path) ||
+      a.line - b.line ||
+      a.call.timeMs - b.call.timeMs ||
+      a.arrival - b.arrival,
+  );
   return placed.map(({ call }) => call);
 }

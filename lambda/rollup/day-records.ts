@@ -1,6 +1,6 @@
 import type { Chunk } from '../ledger/chunk.ts';
 import type { Contribution } from '../ledger/manifest.ts';
-import { byPathFacts, dropCopies } from './copies.ts';
+import { byPathFacts, type CopyEvidence, dropCopies } from './copies.ts';
 import { dropRearranged } from './kept.ts';
 import type { Lookalike } from './lookalikes.ts';
 import { filesIn, type Origins, type Selection } from './selection.ts';
@@ -21,10 +21,28 @@ export interface StoredDay {
   chunks: Chunk[];
 }
 
-export function recordsOf({ files, chunks }: StoredDay): DayRecords {
+/** `wholeDay` is given where the chunks are only one shard of the day. */
+export function recordsOf(stored: StoredDay, wholeDay?: CopyEvidence): DayRecords {
+  const { files } = stored;
+  const { origins, selections, records } = originalsIn(stored);
+  dropCopies(selections, origins, wholeDay);
+  const successors = dropRearranged({ files, selections, origins });
+  return { files, origins, selections, successors, records: records - successors.length };
+}
+
+export function originsOf(files: Contribution[]): Origins {
   const origins: Origins = new Map();
   for (const file of files)
     for (const { source, lineOffset } of file.parts) origins.set(source, { file, lineOffset });
+  return origins;
+}
+
+/** Selects the rows of the files that count. It looks at each row alone. */
+export function originalsIn({
+  files,
+  chunks,
+}: StoredDay): Pick<DayRecords, 'origins' | 'selections' | 'records'> {
+  const origins = originsOf(files);
   const read = files.filter(({ parts }) => parts.length > 0).sort((a, b) => byPathFacts(b, a));
   const originals = new Map(read.map((file) => [file.contentHash, file]));
 
@@ -47,7 +65,5 @@ export function recordsOf({ files, chunks }: StoredDay): DayRecords {
     return { chunk, counts };
   };
   const selections = chunks.map(select);
-  dropCopies(selections, origins);
-  const successors = dropRearranged({ files, selections, origins });
-  return { files, origins, selections, successors, records: records - successors.length };
+  return { origins, selections, records };
 }

@@ -9,8 +9,10 @@ import { callsSharingId } from './shared-ids.ts';
  * Merges the records that share a response id or a span. Of two that say the same, the earlier in the
  * list is kept, so pass them in path and line order. The calls come back in that order too.
  */
-export function distinctCalls<T extends Call>(records: T[]): T[] {
-  const hasSpans = records.some(({ span }) => span !== undefined);
+export function distinctCalls<T extends Call>(
+  records: T[],
+  hasSpans = records.some(({ span }) => span !== undefined),
+): T[] {
   const innermost = hasSpans
     ? withoutParentSpans(groupsBy(withResponseIds(records), ({ span }) => span).map(mergeRepeats))
     : records;

@@ -1,7 +1,7 @@
 import { withoutBedrockWrapping, withoutResourcePath } from '../../pricing/cloud-ids.ts';
 import { type Meter, TOKEN_CLASS } from '../../pricing/meters.ts';
 import { remembered } from '../../pricing/remembered.ts';
-import type { Chunk } from '../ledger/chunk.ts';
+import { type Chunk, callAt } from '../ledger/chunk.ts';
 import type { LabelSet } from '../ledger/labels.ts';
 import { compareText, getOrAdd } from '../model/collections.ts';
 import type { Selection } from './selection.ts';
@@ -33,6 +33,7 @@ export interface Lookalike {
   /** The call was under way at some time between these. */
   fromMs: number;
   toMs: number;
+  whole?: string;
 }
 
 function totalAt({ meters }: Chunk, row: number, side: 'prompt' | 'output'): number {
@@ -82,7 +83,13 @@ export function pairInTime<T extends Lookalike>(
   const queues = new Map<string, Queue<T>>();
   const paired: T[][] = [];
   const isOver = (group: T[], { fromMs }: T): boolean => group.every(({ toMs }) => toMs + slackMs < fromMs);
-  records.sort((a, b) => a.fromMs - b.fromMs || compareText(kindOf(a), kindOf(b)) || hashOf(a) - hashOf(b));
+  records.sort(
+    (a, b) =>
+      a.fromMs - b.fromMs ||
+      compareText(kindOf(a), kindOf(b)) ||
+      hashOf(a) - hashOf(b) ||
+      compareText(wholeOf(a), wholeOf(b)),
+  );
   // Nearly always the counts are those of one call alone.
   if (records.length <= 2) {
     const [first, second] = records;
@@ -120,4 +127,13 @@ export function teamsAgree({ labels: a }: Lookalike, { labels: b }: Lookalike): 
 
 function hashOf({ selection: { chunk }, row }: Lookalike): number {
   return chunk.idHash[row] || (chunk.recordHash?.[row] ?? 0);
+}
+
+/** All that a record says. It orders those that are otherwise alike, as the order of rows is an accident. */
+function wholeOf(record: Lookalike): string {
+  if (record.whole === undefined) {
+    const { source, line, dimensions = {}, ...said } = callAt(record.selection.chunk, record.row);
+    record.whole = JSON.stringify([said, Object.entries(dimensions).sort(), line]);
+  }
+  return record.whole;
 }

@@ -59,7 +59,8 @@ export class Series {
       Number(isBilledDayBefore);
     let sum = byLineCode.get(lineCode);
     if (!sum) {
-      sum = this.sharedSum(this.lineLabelsOf(price, side, isBilledDayBefore), unpricedMeters);
+      const labels = this.lineLabelsOf(price, side, isBilledDayBefore);
+      sum = getOrAdd(this.lines.sums, lineKey(labels, unpricedMeters), () => new LineSum(labels));
       byLineCode.set(lineCode, sum);
     }
     return sum;
@@ -98,19 +99,18 @@ export class Series {
       unpricedReason: isUnpriced(price) ? price.reason : undefined,
     };
   }
+}
 
-  private sharedSum(labels: LineLabels, unpricedMeters: number): LineSum {
-    const { card, ...rest } = labels;
-    const rates =
-      card &&
-      [
-        card.effectiveFrom,
-        card.promisedUntil,
-        card.aboveTokens,
-        card.requestFee,
-        ...Object.values(card.rates),
-      ].join();
-    const key = compositeKey(...Object.values(rest), unpricedMeters, rates);
-    return getOrAdd(this.lines.sums, key, () => new LineSum(labels));
-  }
+/** Tells a day's lines apart, and orders them. */
+export function lineKey({ card, ...rest }: LineLabels, unpricedMeters: number): string {
+  const rates =
+    card &&
+    [
+      card.effectiveFrom,
+      card.promisedUntil,
+      card.aboveTokens,
+      card.requestFee,
+      ...Object.values(card.rates),
+    ].join();
+  return compositeKey(...Object.values(rest), unpricedMeters, rates);
 }

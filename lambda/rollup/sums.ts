@@ -12,19 +12,21 @@ const MAX_PIECES = 100_000;
 /** The labels that tell whether a sum covers a call. */
 type Scope = Pick<Call, 'id' | 'conversation' | 'team' | 'model'>;
 
-/**
- * A record that sums a session's calls counts only when none of them was logged by itself. `calls` were
- * merged from `records`, and `others` are the remaining rows of the day and its neighbours.
- */
-export function settleSums<T extends Call>(calls: T[], records: T[], others: Selection[]): T[] {
-  if (!calls.some(isSum)) return calls;
-  const logged = new Set<string>();
+/** Where calls were logged one by one. */
+export interface LoggedScopes {
+  conversations: Set<string>;
+  /** Where a sum names no session, the events of its team and model stand for it. They have a request's id. */
+  teamModels: Set<string>;
+}
+
+/** `calls` are records and what was merged from them, and `others` the remaining rows of a day and its neighbours. */
+export function loggedScopes(calls: Call[], others: Selection[]): LoggedScopes {
+  const logged: LoggedScopes = { conversations: new Set(), teamModels: new Set() };
   const note = ({ id, conversation, team, model }: Scope): void => {
-    if (conversation !== undefined) logged.add(conversation);
-    // Where a sum names no session, the events of its team and model stand for it. They have a request's id.
-    if (id?.startsWith('req_')) logged.add(compositeKey(team, model));
+    if (conversation !== undefined) logged.conversations.add(conversation);
+    if (id?.startsWith('req_')) logged.teamModels.add(compositeKey(team, model));
   };
-  for (const call of [...calls, ...records]) if (!isSum(call)) note(call);
+  for (const call of calls) if (!isSum(call)) note(call);
   for (const { chunk, counts } of others) {
     const { id, span } = chunk.text;
     for (let row = 0; row < counts.length; row++) {
@@ -33,8 +35,15 @@ export function settleSums<T extends Call>(calls: T[], records: T[], others: Sel
       note({ id: id?.at(row), conversation: chunk.conversation?.at(row), team, model });
     }
   }
+  return logged;
+}
+
+/** A record that sums a session's calls counts only when none of them was logged by itself. */
+export function settleSums<T extends Call>(calls: T[], { conversations, teamModels }: LoggedScopes): T[] {
+  const isLogged = ({ conversation, team, model }: Scope): boolean =>
+    conversation === undefined ? teamModels.has(compositeKey(team, model)) : conversations.has(conversation);
   return calls
-    .filter((call) => !isSum(call) || !logged.has(call.conversation ?? compositeKey(call.team, call.model)))
+    .filter((call) => !isSum(call) || !isLogged(call))
     .map((call) => (isSum(call) ? inShortPrompts(call) : call));
 }
 

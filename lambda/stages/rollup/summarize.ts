@@ -81,7 +81,7 @@ export async function summarizeDays(
   }
 }
 
-function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySummary {
+export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySummary {
   const linesOf = (ofDay: Day, selections: Selection[]): LoggedLine[] => {
     const tally = new Tally(ofDay, prices);
     for (const selection of selections) tally.add(selection);
