@@ -1,7 +1,7 @@
-import { joinRanges, splitFile } from '../../lambda/formats/split.ts';
+import { splitFile } from '../../lambda/formats/split.ts';
 import type { ReceiptDraft } from '../../lambda/ledger/receipt.ts';
 import { groupBy } from '../../lambda/model/collections.ts';
-import { draftReceipt } from '../../lambda/stages/ingest/record.ts';
+import { draftOfRanges } from '../../lambda/stages/ingest/ranges.ts';
 import type { Progress } from '../progress.ts';
 import type { Threads } from '../threads.ts';
 import { type LocalFile, openLocal } from './files.ts';
@@ -62,15 +62,11 @@ export async function readFiles(
     task.kind === 'files' ? (result as ReceiptDraft[]) : [],
   );
   const ranges = finished.flatMap(({ task, result }) =>
-    task.kind === 'range' ? { file: task.file, ...(result as TaskResults['range']) } : [],
+    task.kind === 'range' ? { file: task.file, range: result as TaskResults['range'] } : [],
   );
   for (const [file, pieces] of groupBy(ranges, ({ file }) => file)) {
-    const { reading, lineOffsets } = joinRanges(pieces.map(({ reading }) => reading));
-    const parts = pieces.map(({ part }, index) => ({ ...part, lineOffset: lineOffsets[index] as number }));
-    const chunks = pieces.flatMap(({ chunks }) => chunks);
-    drafts.push(
-      await draftReceipt(folderStore(context.out), { file, reading, parts, chunks }, context.config),
-    );
+    const read = pieces.map(({ range }) => range);
+    drafts.push(await draftOfRanges(folderStore(context.out), openLocal(file), read, context.config));
   }
   return drafts;
 }

@@ -1,9 +1,8 @@
-import { type Range, readRange } from '../../lambda/formats/split.ts';
-import type { Store } from '../../lambda/model/store.ts';
-import { partSink, recordFiles } from '../../lambda/stages/ingest/record.ts';
-import { type ReadingConfig, settingsFor } from '../../lambda/stages/ingest/settings.ts';
+import type { Range } from '../../lambda/formats/split.ts';
+import { recordRange } from '../../lambda/stages/ingest/ranges.ts';
+import { recordFiles } from '../../lambda/stages/ingest/record.ts';
+import type { ReadingConfig } from '../../lambda/stages/ingest/settings.ts';
 import { type DueSummary, summarizeDays } from '../../lambda/stages/rollup/summarize.ts';
-import { CallWriter } from '../../lambda/stages/store/call-writer.ts';
 import { priceBook } from '../../pricing/book.ts';
 import { remembered } from '../../pricing/remembered.ts';
 import type { Contract } from '../../pricing/tables/entry.ts';
@@ -27,13 +26,6 @@ export interface TaskResults {
   days: unknown;
 }
 
-async function recordRange(store: Store, { file, range }: Task & { kind: 'range' }, config: ReadingConfig) {
-  const writer = new CallWriter(store);
-  const sink = partSink(writer);
-  const reading = await readRange(openLocal(file), range, settingsFor(config, file.path), sink);
-  return { part: sink.part, reading, chunks: await writer.finish() };
-}
-
 /** A thread compiles its tables once for all of its tasks. */
 const priceBookOf = remembered((contract) => {
   const [prices, discounts] = JSON.parse(contract);
@@ -45,6 +37,6 @@ export function runTask({ context, task }: { context: TaskContext; task: Task })
   const { out, config } = context;
   const store = folderStore(out);
   if (task.kind === 'files') return recordFiles(store, task.files.map(openLocal), config);
-  if (task.kind === 'range') return recordRange(store, task, config);
+  if (task.kind === 'range') return recordRange(store, openLocal(task.file), task.range, config);
   return summarizeDays(store, task.days, priceBookOf(JSON.stringify([config.prices, config.discounts])));
 }

@@ -21,8 +21,12 @@ export class ContentHash {
     this.update(bytes.subarray(room));
   }
 
+  sections(): string[] {
+    return [...this.#sections, this.#section.digest('hex')];
+  }
+
   digest(): string {
-    return joinHashes([...this.#sections, this.#section.digest('hex')]);
+    return joinHashes(this.sections());
   }
 }
 

@@ -95,7 +95,7 @@ function unrecognized(rejects: Reject[]): BadFile {
 }
 
 /** The reading of a refused file, which holds nothing else. Throws any error that is not the file's fault. */
-export function refusalOf(error: unknown): Reading {
+function refusalOf(error: unknown): Reading {
   if (!(error instanceof BadFile)) throw error;
   return { ...new Tally().reading(''), refusal: { line: error.line ?? 1, reason: error.message } };
 }

@@ -5,6 +5,8 @@ import type { Reading } from './types.ts';
 
 const LISTED_REJECTS = 100;
 
+type TallyPart = Pick<Reading, 'formats' | 'calls' | 'rejected' | 'rejects'> & { skips: [string, number][] };
+
 /** Counts a file's records as they are read, skipped or rejected. */
 export class Tally {
   readonly formats = new Set<string>();
@@ -46,7 +48,7 @@ export class Tally {
   }
 
   /** Adds a later part of the same file. */
-  append(part: Reading, lineOffset: number): void {
+  append(part: TallyPart, lineOffset: number): void {
     for (const format of part.formats) this.formats.add(format);
     for (const { line, reason } of part.rejects) this.reject(line + lineOffset, reason);
     this.rejected += part.rejected - part.rejects.length;

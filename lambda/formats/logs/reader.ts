@@ -25,6 +25,8 @@ export class LogReader implements Searcher {
     onReject: (line, reason) => this.#tally.reject(line, reason),
   });
   record: Fields = {};
+  /** Whether some record could not have been read apart from the lines around it. */
+  needsNeighbours = false;
   readonly #builder: CallBuilder;
   readonly #mapped: MappedFields | undefined;
   readonly #sink: CallSink;
@@ -123,6 +125,7 @@ export class LogReader implements Searcher {
   readFormat(format: LogFormat, record: Fields): RawCall[] {
     this.#tally.formats.add(format.name);
     this.#format = format;
+    if (format.needsNeighbours) this.needsNeighbours = true;
     this.#nesting++;
     try {
       return format.read(record, this);
@@ -133,6 +136,7 @@ export class LogReader implements Searcher {
 
   addSpan(span: Span, record: Fields): void {
     this.#parts++;
+    this.needsNeighbours = true;
     this.#mapped?.applyTo(span, record);
     // A span's attributes vary from call to call, so its format alone stands for its logger.
     span.layout = writerOf(this.#format?.name ?? '', {}).layout;

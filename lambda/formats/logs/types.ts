@@ -54,6 +54,8 @@ export interface LogFormat {
   name: string;
   /** What its records are when they hold no call, if there is more to say than that. */
   skips?: string;
+  /** Set when a record's meaning rests on the lines before it. */
+  needsNeighbours?: true;
   /** `recognizes` is asked only about objects that have one of these keys. */
   keys: string[];
   recognizes(record: Fields): boolean;

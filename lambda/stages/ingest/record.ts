@@ -44,7 +44,7 @@ export interface ReadFile {
   file: FileVersion;
   reading: Reading;
   parts: Part[];
-  chunks: WrittenChunk[];
+  chunks: Pick<WrittenChunk, 'day' | 'key'>[];
 }
 
 export async function draftReceipt(

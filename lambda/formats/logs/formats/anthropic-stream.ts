@@ -17,6 +17,7 @@ const WHOSE = /^(host(name)?|thread(name)?|worker|process|pod|user|service|app|\
  */
 export const anthropicStream: LogFormat = {
   name: 'Anthropic stream events',
+  needsNeighbours: true,
   keys: ['delta', 'message'],
   recognizes: (event) =>
     event.type === 'message_start'

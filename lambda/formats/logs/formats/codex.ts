@@ -22,6 +22,7 @@ const sessions = new WeakMap<Log, Session>();
 /** The lines of `~/.codex/sessions/`. See `RolloutItem` and `TokenUsageInfo` in openai/codex. */
 export const codex: LogFormat = {
   name: 'Codex rollout',
+  needsNeighbours: true,
   skips: "prompts, tool calls, repeated counts and a fork's copy of its parent",
   keys: ['payload'],
   recognizes: ({ type, payload }) => LINE_TYPES.has(type) && isFields(payload),

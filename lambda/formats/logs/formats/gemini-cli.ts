@@ -14,6 +14,7 @@ const sessions = new WeakMap<Log, string | undefined>();
  */
 export const geminiCli: LogFormat = {
   name: 'Gemini CLI session',
+  needsNeighbours: true,
   skips: 'prompts, notices and messages without counts',
   keys: ['projectHash', '$set', '$rewindTo', 'tokens', 'thoughts', 'toolCalls'],
   recognizes: (record) =>
