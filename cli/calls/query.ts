@@ -5,9 +5,11 @@ import { keys } from '../../lambda/ledger/keys.ts';
 import { type Day, type Month, monthOf } from '../../lambda/model/calendar.ts';
 import { compareText } from '../../lambda/model/collections.ts';
 import { FILTER_LABELS, type Label, type LabelName } from '../../lambda/model/labels.ts';
+import type { PricedCall } from '../../lambda/model/logged-line.ts';
 import type { Finding } from '../../lambda/model/reconciliation.ts';
 import type { Store } from '../../lambda/model/store.ts';
-import { visitPricedCalls } from '../../lambda/rollup/priced-calls.ts';
+import { type Visitor, visitPricedCalls } from '../../lambda/rollup/priced-calls.ts';
+import { PricedRows } from '../../lambda/rollup/priced-rows.ts';
 import { configInForce } from '../../lambda/stages/config-in-force.ts';
 import type { Pipeline } from '../../lambda/stages/pipeline.ts';
 import { getReport, monthsIn } from '../../lambda/stages/store/months.ts';
@@ -76,13 +78,13 @@ export async function* matchingCalls(pipeline: Pipeline, query: CallQuery): Asyn
       return own !== storage || listedLabel(call, name) === value;
     });
 
-  for await (const { day, ...counted } of countedCalls(store, prices, isWantedDay)) {
+  for await (const { day, selections, origins } of countedCalls(store, prices, isWantedDay)) {
     const calls: ChargedCall[] = [];
     wanted.team = query.team && nameOf(query.team, day);
-    visitPricedCalls(counted, prices, (labelled) => {
+    const visitorFor = (labelled: PricedCall): Visitor | undefined => {
       const team = teamOf({ ...labelled, day });
       const shared = { ...labelled, team };
-      if (!matches(shared, 'set') || (finding && !isInScope(finding, shared))) return () => {};
+      if (!matches(shared, 'set') || (finding && !isInScope(finding, shared))) return undefined;
       return (call, chunk, row) => {
         const dimensions = dimensionsAt(chunk, row);
         if (where.some(([name, value]) => (dimensions?.[name] ?? '') !== value)) return;
@@ -90,7 +92,9 @@ export async function* matchingCalls(pipeline: Pipeline, query: CallQuery): Asyn
         const charged = { ...call, team, quantities, dimensions, id: chunk.text.id?.at(row) };
         if (matches(charged, 'column')) calls.push(charged);
       };
-    });
+    };
+    for (const selection of selections)
+      visitPricedCalls(new PricedRows(selection, day, prices), origins, visitorFor);
     yield calls.sort((a, b) => a.timeMs - b.timeMs || compareText(a.path, b.path) || a.line - b.line);
   }
 }

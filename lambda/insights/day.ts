@@ -1,19 +1,16 @@
-import type { PriceBook } from '../../pricing/types.ts';
 import { compositeKey, getOrAdd, sortedBy } from '../model/collections.ts';
 import type { PricedCall } from '../model/logged-line.ts';
+import { visitPricedCalls } from '../rollup/priced-calls.ts';
+import type { PricedRows } from '../rollup/priced-rows.ts';
+import type { Origins } from '../rollup/selection.ts';
 import { ConversationTally } from './conversations/day.ts';
+import { DayConversations } from './conversations/turns.ts';
 import { audit } from './stated-costs/audit.ts';
 import { StatedCostTally } from './stated-costs/day.ts';
-import { TaskTally } from './tasks/day.ts';
+import { addTasks, TaskTally } from './tasks/day.ts';
 import type { DayInsights, Labels } from './types.ts';
 
 export type { DayInsights };
-
-export interface DayObserver {
-  /** Takes in the calls that have the same labels as this one. */
-  visitorFor(labelled: PricedCall): (call: PricedCall) => void;
-  finish(): DayInsights;
-}
 
 interface Tallies {
   labels: Labels & { model: string | undefined };
@@ -23,30 +20,51 @@ interface Tallies {
 }
 
 /** Gathers what needs single calls: tasks, conversations and stated costs. Their order changes nothing. */
-export function observeDay(prices: PriceBook): DayObserver {
-  const all = new Map<string, Tallies>();
-  return {
-    visitorFor({ provider, modelId: model, project, apiKey, team }) {
-      const key = compositeKey(provider, model, project, apiKey, team);
-      const { tasks, conversations, statedCosts } = getOrAdd(all, key, () => ({
-        labels: { provider, model, project, apiKey, team },
-        tasks: new TaskTally(),
-        conversations: new ConversationTally(),
-        statedCosts: new StatedCostTally(),
-      }));
-      return (call) => {
-        if (call.task !== undefined) tasks.add(call.task, call);
-        if (call.conversation !== undefined) conversations.add(call.conversation, call);
+export function observeDay(all: PricedRows[], origins: Origins): DayInsights {
+  const tallies = new Map<string, Tallies>();
+  const talliesOf = ({ provider, project, apiKey, team }: Labels, model: PricedCall['modelId']): Tallies =>
+    getOrAdd(tallies, compositeKey(provider, model, project, apiKey, team), () => ({
+      labels: { provider, model, project, apiKey, team },
+      tasks: new TaskTally(),
+      conversations: new ConversationTally(model ?? ''),
+      statedCosts: new StatedCostTally(),
+    }));
+
+  const conversations = new DayConversations();
+  for (const rows of all) {
+    const { chunk, groups, prices } = rows;
+    const { statedCost } = chunk.text;
+    const ofGroup = (chunk.task || chunk.conversation ? groups : []).map(({ labels }) =>
+      talliesOf(labels, labels.model && prices.modelId(labels.provider, labels.model, labels.account)),
+    );
+    addTasks(
+      rows,
+      ofGroup.map(({ tasks }) => tasks),
+    );
+    conversations.add(
+      rows,
+      ofGroup.map((each) => each.conversations),
+    );
+    if (!statedCost) continue;
+    const auditorFor = (labelled: PricedCall) => {
+      const { statedCosts } = talliesOf(labelled, labelled.modelId);
+      return (call: PricedCall): void => {
         const misstatement = audit(call, prices);
         if (misstatement) statedCosts.add(misstatement, call);
       };
-    },
-    finish: () =>
-      sortedBy(all, ([key]) => key).map(([, { labels, tasks, conversations, statedCosts }]) => ({
-        ...labels,
-        tasks: tasks.finish(),
-        conversations: conversations.finish(labels.model ?? ''),
-        statedCosts: statedCosts.finish(),
-      })),
-  };
+    };
+    visitPricedCalls(rows, origins, auditorFor, (row) => statedCost.has(row));
+  }
+  conversations.finish();
+
+  return sortedBy(tallies, ([key]) => key)
+    .map(([, { labels, tasks, conversations, statedCosts }]) => ({
+      ...labels,
+      tasks: tasks.finish(),
+      conversations: conversations.finish(),
+      statedCosts: statedCosts.finish(),
+    }))
+    .filter(
+      ({ tasks, conversations, statedCosts }) => conversations || tasks.length + statedCosts.length > 0,
+    );
 }

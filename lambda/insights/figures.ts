@@ -1,4 +1,4 @@
-import type { Meter, Quantities } from '../../pricing/meters.ts';
+import { METERS, type Meter, type Quantities, TOKEN_CLASS } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
 import type { RateCard, Usage } from '../../pricing/types.ts';
 
@@ -7,7 +7,10 @@ export function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.round((part / whole) * 10_000) / 10_000;
 }
 
-// The next three run for every call, so they name their meters where `tokenCounts` loops over all.
+export const READ_METERS = METERS.filter((meter) => TOKEN_CLASS[meter] === 'cache_read');
+export const OUTPUT_METERS = METERS.filter((meter) => TOKEN_CLASS[meter] === 'output');
+
+// The next two run for every call that states a cost, so they name their meters where `tokenCounts` loops over all.
 
 export function readTokens(used: Quantities): number {
   return used.cache_read + used.cache_read_audio + used.cache_read_image;
@@ -15,10 +18,6 @@ export function readTokens(used: Quantities): number {
 
 export function writtenTokens(used: Quantities): number {
   return used.cache_write + used.cache_write_1h + used.cache_write_12h;
-}
-
-export function outputTokens(used: Quantities): number {
-  return used.output + used.reasoning + used.output_audio + used.output_image;
 }
 
 export function isIncomplete({ status }: Pick<Usage, 'status'>): boolean {

@@ -1,122 +1,155 @@
-import type { Quantities } from '../../pricing/meters.ts';
 import { dimensionsIn, marksOf } from '../config/dimensions.ts';
-import type { Chunk } from '../ledger/chunk.ts';
-import { NumberBuilder, type Numbers } from '../ledger/columns.ts';
-import { getOrAdd } from '../model/collections.ts';
+import type { MeterColumn } from '../ledger/chunk.ts';
+import type { Numbers } from '../ledger/columns.ts';
+import { getOrAdd, groupBy } from '../model/collections.ts';
 import { mix } from '../model/fingerprint.ts';
 import type { DimensionSums, Measure } from '../model/logged-line.ts';
+import type { PricedRows } from './priced-rows.ts';
 
 const USUAL_MARKS = marksOf(dimensionsIn());
+/** Stands for `readFor` among the dimensions, none of which has this name. */
+const MARKS = '';
 
-/** Numbers the values of one dimension on one day, from 1. */
-class Dictionary {
+/** For each price group of a chunk: its line's code, and its sums. */
+export interface GroupSums {
+  lines: number[];
+  calls: Float64Array;
+  meters: MeterColumn[];
+  callsInRow: number;
+}
+
+/** One dimension on one day: its values, and for each row 1 + the index of its value, or 0. */
+class Column {
   readonly values: string[] = [];
-  private readonly codes = new Map<string, number>();
+  readonly codes: number[];
+  readonly #known = new Map<string, number>();
 
-  codeOf(value: string): number {
-    return getOrAdd(this.codes, value, () => this.values.push(value));
+  constructor(rows: number) {
+    this.codes = new Array(rows).fill(0);
+  }
+
+  codeOf(value: string | undefined): number {
+    return value === undefined ? 0 : getOrAdd(this.#known, value, () => this.values.push(value));
   }
 }
 
-/** Its dimensions, each with the value of every code. The prompt's version is summed like one, to explain a spike. */
-function dimensionsOf({
-  dimensions,
-  labelSets,
-  labels,
-}: Chunk): { name: string; codes: Numbers; values: (string | undefined)[] }[] {
-  const own = dimensions.map(({ name, column }) => ({
-    name,
-    codes: column.codes,
-    values: [undefined, ...column.names],
-  }));
-  const versions = labelSets.map(({ promptVersion }) => promptVersion);
-  return versions.some(Boolean) ? [...own, { name: 'prompt_version', codes: labels, values: versions }] : own;
-}
-
-/** Gives the rows of a day's chunks codes that they all share. */
+/** A day's calls, summed in a row for each combination of a line and its dimensions' values. */
 export class DayDimensions {
-  readonly marks = new Dictionary();
-  /** In the order of a row's codes, after that of its marks. */
-  readonly dictionaries = new Map<string, Dictionary>();
+  readonly #lines: number[] = [];
+  readonly #columns = new Map<string, Column>();
+  readonly #sums = new Map<Measure, number[]>();
+  readonly #rowOfHash = new Map<number, number>();
 
-  /** Undefined for a chunk with nothing to say: one that was read as usual, and has no dimension. */
-  readerOf(chunk: Chunk): ((row: number) => Uint32Array) | undefined {
-    const { labelSets, labels } = chunk;
-    const dimensions = dimensionsOf(chunk);
-    if (dimensions.length === 0 && labelSets.every(({ readFor }) => readFor === USUAL_MARKS))
-      return undefined;
-    const marks = labelSets.map(({ readFor = '' }) => this.marks.codeOf(readFor));
-    const columns = dimensions.map(({ name, codes, values }) => {
-      const dictionary = getOrAdd(this.dictionaries, name, () => new Dictionary());
-      const dayCodes = values.map((value) => (value === undefined ? 0 : dictionary.codeOf(value)));
-      return { position: 1 + [...this.dictionaries.keys()].indexOf(name), codes, dayCodes };
-    });
-    const rowCodes = new Uint32Array(1 + this.dictionaries.size);
-    return (row) => {
-      rowCodes[0] = marks[labels[row] as number] as number;
-      for (const { position, codes, dayCodes } of columns)
-        rowCodes[position] = dayCodes[codes[row] as number] as number;
-      return rowCodes;
+  /** A chunk that was read as usual, and has no dimension, has nothing to say. */
+  add({ chunk, groups, codes }: PricedRows, { lines, calls, meters, callsInRow }: GroupSums): void {
+    const hasVersions = groups.some(({ labels }) => labels.promptVersion);
+    const isByRow = chunk.dimensions.length > 0;
+    if (!isByRow && !hasVersions && groups.every(({ labels }) => labels.readFor === USUAL_MARKS)) return;
+
+    // Without a column of dimensions, a whole group is one entry.
+    const entries = (ofGroup: number[]): Uint32Array =>
+      isByRow ? translated(codes, [0, ...ofGroup]) : Uint32Array.from(ofGroup);
+    const given = new Map<Column, Uint32Array>();
+    const marks = this.#column(MARKS);
+    given.set(marks, entries(groups.map(({ labels }) => marks.codeOf(labels.readFor ?? ''))));
+    for (const { name, column: own } of chunk.dimensions) {
+      const column = this.#column(name);
+      given.set(column, translated(own.codes, [0, ...own.names.map((value) => column.codeOf(value))]));
+    }
+    // The prompt's version is summed like a dimension, to explain a spike.
+    if (hasVersions) {
+      const versions = this.#column('prompt_version');
+      given.set(versions, entries(groups.map(({ labels }) => versions.codeOf(labels.promptVersion))));
+    }
+
+    const rows = this.#rowsOf(entries(lines), given);
+    const callsWhere = (counts: (hasUsage: boolean) => boolean): Numbers => {
+      const flags = groups.map(({ labels }) => Number(counts(labels.quantities !== undefined)));
+      return isByRow
+        ? entries(flags.map((flag) => flag * callsInRow))
+        : calls.map((all, at) => all * Number(flags[at]));
     };
-  }
-}
-
-/** A logged line's calls by their dimensions, while they are being summed. */
-export class DimensionTally {
-  private rows = 0;
-  private readonly rowOfHash = new Map<number, number>();
-  private readonly codes: NumberBuilder[] = [];
-  private readonly measures = new Map<Measure, NumberBuilder>();
-
-  addCall(codes: Uint32Array, { meters }: Chunk, chunkRow: number, hasUsage: boolean): void {
-    const row = this.rowFor(codes);
-    this.add(row, 'calls', 1);
-    if (!hasUsage) this.add(row, 'callsWithoutUsage', 1);
-    for (const { meter, values } of meters) this.add(row, meter, values[chunkRow] as number);
+    this.#sum(
+      'calls',
+      rows,
+      callsWhere(() => true),
+    );
+    this.#sum(
+      'callsWithoutUsage',
+      rows,
+      callsWhere((hasUsage) => !hasUsage),
+    );
+    for (const { meter, values } of isByRow ? chunk.meters : meters) this.#sum(meter, rows, values);
   }
 
-  addLeg(codes: Uint32Array, quantities: Quantities): void {
-    const row = this.rowFor(codes);
-    for (const [meter, quantity] of Object.entries(quantities)) this.add(row, meter as Measure, quantity);
-  }
-
-  finish({ marks, dictionaries }: DayDimensions): DimensionSums {
-    const codesAt = (position: number) => (this.codes[position] ?? new NumberBuilder()).finish(this.rows);
-    return {
-      readFor: { values: marks.values, codes: codesAt(0) },
-      dimensions: Array.from(dictionaries, ([name, { values }], index) => ({
-        name,
-        values,
-        codes: codesAt(index + 1),
-      })),
-      measures: Array.from(this.measures, ([measure, sums]) => ({ measure, sums: sums.finish(this.rows) })),
-    };
-  }
-
-  private add(row: number, measure: Measure, quantity: number): void {
-    if (quantity === 0) return;
-    const sums = this.measures.get(measure) ?? getOrAdd(this.measures, measure, () => new NumberBuilder());
-    sums.set(row, sums.at(row) + quantity);
-  }
-
-  /** Two combinations with one hash take turns at it. That only makes more rows, whose sums are the same. */
-  private rowFor(codes: Uint32Array): number {
-    let hash = 0;
-    for (let position = 0; position < codes.length; position++)
-      hash = mix(hash + (codes[position] as number)) | 0;
-    const known = this.rowOfHash.get(hash);
-    if (known !== undefined && this.hasCodes(known, codes)) return known;
-    const row = this.rows++;
-    this.rowOfHash.set(hash, row);
-    while (this.codes.length < codes.length) this.codes.push(new NumberBuilder());
-    for (let position = 0; position < codes.length; position++)
-      this.codes[position]?.set(row, codes[position] as number);
-    return row;
-  }
-
-  private hasCodes(row: number, codes: Uint32Array): boolean {
-    return (
-      codes.length === this.codes.length && this.codes.every((column, at) => column.at(row) === codes[at])
+  /** By the line's code. */
+  finish(): Map<number, DimensionSums> {
+    const byLine = groupBy(this.#lines.keys(), (row) => this.#lines[row] as number);
+    return new Map(
+      Array.from(byLine, ([line, rows]) => {
+        const [readFor, ...dimensions] = Array.from(this.#columns, ([name, { values, codes }]) => ({
+          name,
+          values,
+          codes: picked(codes, rows),
+        }));
+        const measures = Array.from(this.#sums, ([measure, sums]) => ({ measure, sums: picked(sums, rows) }));
+        return [
+          line,
+          {
+            readFor,
+            dimensions,
+            measures: measures.filter(({ sums }) => sums.some(Boolean)),
+          } as DimensionSums,
+        ];
+      }),
     );
   }
+
+  #column(name: string): Column {
+    return getOrAdd(this.#columns, name, () => new Column(this.#lines.length));
+  }
+
+  /** Each entry's row, or -1. Two combinations with one hash take turns at it, which only makes more rows. */
+  #rowsOf(lines: Uint32Array, given: Map<Column, Uint32Array>): Int32Array {
+    const all = [...this.#columns.values()];
+    const stored = [this.#lines, ...all.map(({ codes }) => codes)];
+    const wanted = [lines, ...all.map((column) => given.get(column) ?? new Uint32Array(lines.length))];
+    const rows = new Int32Array(lines.length).fill(-1);
+    for (let entry = 0; entry < lines.length; entry++) {
+      if (lines[entry] === 0) continue;
+      let hash = 0;
+      for (let at = wanted.length - 1; at >= 0; at--)
+        hash = mix(hash + ((wanted[at] as Uint32Array)[entry] as number));
+      let row = this.#rowOfHash.get(hash) ?? -1;
+      for (let at = 0; at < wanted.length && row >= 0; at++)
+        if ((stored[at] as number[])[row] !== (wanted[at] as Uint32Array)[entry]) row = -1;
+      if (row < 0) {
+        row = this.#lines.length;
+        this.#rowOfHash.set(hash, row);
+        for (let at = 0; at < wanted.length; at++)
+          (stored[at] as number[]).push((wanted[at] as Uint32Array)[entry] as number);
+      }
+      rows[entry] = row;
+    }
+    return rows;
+  }
+
+  #sum(measure: Measure, rows: Int32Array, values: Numbers): void {
+    const sums = getOrAdd(this.#sums, measure, (): number[] => []);
+    while (sums.length < this.#lines.length) sums.push(0);
+    for (let entry = 0; entry < rows.length; entry++) {
+      const row = rows[entry] as number;
+      if (row >= 0) (sums[row] as number) += values[entry] as number;
+    }
+  }
+}
+
+function translated(codes: Numbers, meanings: number[]): Uint32Array {
+  const result = new Uint32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) result[row] = meanings[codes[row] as number] as number;
+  return result;
+}
+
+function picked(values: number[], rows: number[]): number[] {
+  return rows.map((row) => values[row] ?? 0);
 }

@@ -27,7 +27,10 @@ export function selectionOf(calls: StoredCall[]): Selection {
   return { chunk: builder.finish(), counts: new Uint8Array(builder.rows).fill(1) };
 }
 
-export function rowsWhere({ counts }: Selection, holds: (row: number) => boolean): number[] {
+export function rowsWhere(
+  { counts }: { counts: ArrayLike<number> },
+  holds: (row: number) => boolean,
+): number[] {
   const rows: number[] = [];
   for (let row = 0; row < counts.length; row++) if (counts[row] && holds(row)) rows.push(row);
   return rows;

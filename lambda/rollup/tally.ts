@@ -1,73 +1,103 @@
-import { METERS, PROMPT_METERS, promptTokens } from '../../pricing/meters.ts';
-import type { Leg, PriceBook } from '../../pricing/types.ts';
-import { legsAt } from '../ledger/chunk.ts';
-import type { LabelSet } from '../ledger/labels.ts';
-import type { Day } from '../model/calendar.ts';
-import { getOrAdd, sortedBy } from '../model/collections.ts';
+import { providerOf } from '../../pricing/provider-records.ts';
+import { type Chunk, callAt, type StoredCall } from '../ledger/chunk.ts';
+import type { Numbers } from '../ledger/columns.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
-import { DayDimensions } from './dimension-sums.ts';
-import type { Selection } from './selection.ts';
-import { type DayLines, meterBits, Series } from './series.ts';
+import { DayDimensions, type GroupSums } from './dimension-sums.ts';
+import { type LineSum, LoggedLines } from './logged-lines.ts';
+import { PricedRows } from './priced-rows.ts';
+import { rowsWhere, selectionOf } from './selection.ts';
 
-/** Sums a day's calls by label and rate card. Quantities are added first and multiplied once. */
-export class Tally {
-  private readonly lines: DayLines;
-  private readonly series = new Map<string, Series>();
-  private readonly dimensions = new DayDimensions();
-
-  constructor(day: Day, prices: PriceBook) {
-    this.lines = { day, prices, sums: new Map() };
+/** Sums a day's calls by label and rate card. */
+export function linesOf(all: PricedRows[]): LoggedLine[] {
+  const lines = new LoggedLines();
+  const dimensions = new DayDimensions();
+  for (const rows of all) {
+    dimensions.add(rows, addToLines(lines, rows, 1));
+    if (!rows.chunk.text.legs) continue;
+    // A leg adds quantities to a line, but no calls.
+    const legs = legsOf(rows);
+    dimensions.add(legs, addToLines(lines, legs, 0));
   }
+  return lines.finish(dimensions.finish());
+}
 
-  add({ chunk, counts }: Selection): void {
-    const allSeries = chunk.labelSets.map((labels) => this.seriesOf(labels));
-    const columns = chunk.meters.map(({ meter, values }) => ({
-      values,
-      index: METERS.indexOf(meter),
-      isPrompt: PROMPT_METERS.includes(meter),
-    }));
-    const codesAt = this.dimensions.readerOf(chunk);
-    for (let row = 0; row < chunk.rows; row++) {
-      if (!counts[row]) continue;
-      let prompt = 0;
-      let usedMeters = 0;
-      for (const { values, index, isPrompt } of columns) {
-        const quantity = values[row] as number;
-        if (quantity !== 0) usedMeters |= 1 << index;
-        if (isPrompt) prompt += quantity;
-      }
-      const series = allSeries[chunk.labels[row] as number] as Series;
-      const timeMs = chunk.timeMs[row] as number;
-      const sum = series.lineFor(timeMs, prompt, usedMeters);
-      for (const { values, index } of columns) (sum.quantities[index] as number) += values[row] as number;
-      sum.calls++;
-      if (!series.labels.quantities) sum.callsWithoutUsage++;
-      sum.noteId(chunk, row);
-      const codes = codesAt?.(row);
-      if (codes) sum.byDimensions.addCall(codes, chunk, row, series.labels.quantities !== undefined);
-      const legs = legsAt(chunk, row);
-      if (legs) for (const leg of legs) this.addLeg(series.labels, timeMs, leg, codes);
-    }
+function addToLines(all: LoggedLines, rows: PricedRows, callsInRow: 0 | 1): GroupSums {
+  const { chunk, groups, codes } = rows;
+  const lines = groups.map((group) => all.sumOf(group, rows));
+  const sumsOf = (values: Numbers): Float64Array => sumByCode(codes, values, groups.length).subarray(1);
+  const calls = sumsOf(new Uint32Array(chunk.rows).fill(callsInRow));
+  const meters = chunk.meters.map(({ meter, values }) => ({ meter, values: sumsOf(values) }));
+  for (const [index, { line }] of lines.entries()) {
+    line.calls += calls[index] as number;
+    if (!groups[index]?.labels.quantities) line.callsWithoutUsage += calls[index] as number;
+    for (const { meter, values } of meters) line.quantities[meter] += values[index] as number;
   }
+  noteIds(lines, codes, chunk);
+  return { lines: lines.map(({ code }) => code), calls, meters, callsInRow };
+}
 
-  finish(): LoggedLine[] {
-    return sortedBy(this.lines.sums, ([key]) => key).map(([, sum]) => sum.priced(this.dimensions));
-  }
+/** Each leg as a row of its own, with its own model and context band. */
+function legsOf({ chunk, codes, day, prices }: PricedRows): PricedRows {
+  const calls = rowsWhere({ counts: codes }, (row) => chunk.text.legs?.has(row) === true).map((row) =>
+    callAt(chunk, row),
+  );
+  const legs = calls.flatMap((call) =>
+    (call.legs ?? []).map(
+      ({ model = call.model, quantities }): StoredCall => ({
+        ...call,
+        model,
+        quantities,
+        id: undefined,
+        legs: undefined,
+      }),
+    ),
+  );
+  return new PricedRows(selectionOf(legs), day, prices);
+}
 
-  private addLeg(
-    labels: LabelSet,
-    timeMs: number,
-    { model, quantities }: Leg,
-    codes: Uint32Array | undefined,
-  ): void {
-    const series = this.seriesOf({ ...labels, model: model ?? labels.model });
-    const usedMeters = meterBits((meter) => quantities[meter] !== 0);
-    const sum = series.lineFor(timeMs, promptTokens(quantities), usedMeters);
-    for (const [index, meter] of METERS.entries()) (sum.quantities[index] as number) += quantities[meter];
-    if (codes) sum.byDimensions.addLeg(codes, quantities);
-  }
+function sumByCode(codes: Uint32Array, values: Numbers, lastCode: number): Float64Array {
+  const sums = new Float64Array(lastCode + 1);
+  for (let row = 0; row < codes.length; row++)
+    (sums[codes[row] as number] as number) += values[row] as number;
+  return sums;
+}
 
-  private seriesOf(labels: LabelSet): Series {
-    return getOrAdd(this.series, JSON.stringify(labels), () => new Series(labels, this.lines));
+/** Keeps each line's id with the lowest hash or, for a biller whose export lists single calls, all of them. */
+function noteIds(lines: LineSum[], codes: Uint32Array, { idHash, text }: Chunk): void {
+  const keepsAll = lines.map(({ line }) => providerOf(line.provider).exportsListCalls === true);
+  const limits = lowestByCode(codes, idHash, lines.length);
+  limits[0] = 0;
+  for (const [index, all] of keepsAll.entries()) if (all) limits[index + 1] = NO_HASH;
+  for (const row of rowsUpTo(limits, codes, idHash)) {
+    const index = (codes[row] as number) - 1;
+    const sum = lines[index] as LineSum;
+    const { callIds } = sum.line;
+    const hash = idHash[row] as number;
+    if (hash > sum.sampleHash && !keepsAll[index]) continue;
+    const id = text.id?.at(row) as string;
+    if (keepsAll[index]) callIds.push(id);
+    else if (hash < sum.sampleHash || id < (callIds[0] as string)) callIds[0] = id;
+    sum.sampleHash = hash;
   }
+}
+
+/** Above every id's hash. */
+const NO_HASH = 2 ** 31;
+
+function lowestByCode(codes: Uint32Array, hashes: Numbers, lastCode: number): Uint32Array {
+  const lowest = new Uint32Array(lastCode + 1).fill(NO_HASH);
+  for (let row = 0; row < codes.length; row++) {
+    const hash = hashes[row] as number;
+    if (hash !== 0 && hash < (lowest[codes[row] as number] as number)) lowest[codes[row] as number] = hash;
+  }
+  return lowest;
+}
+
+function rowsUpTo(limits: Uint32Array, codes: Uint32Array, hashes: Numbers): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < codes.length; row++) {
+    const hash = hashes[row] as number;
+    if (hash !== 0 && hash <= (limits[codes[row] as number] as number)) rows.push(row);
+  }
+  return rows;
 }

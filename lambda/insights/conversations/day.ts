@@ -1,9 +1,7 @@
-import { promptTokens } from '../../../pricing/meters.ts';
-import { sumOf, type Usd } from '../../../pricing/money.ts';
-import { countOf, getOrAdd } from '../../model/collections.ts';
-import { nearThreshold, type PricedCall } from '../../model/logged-line.ts';
-import { isIncomplete, readTokens } from '../figures.ts';
-import { cacheRules } from './cache-rules.ts';
+import type { Usd } from '../../../pricing/money.ts';
+import type { PricedRows } from '../../rollup/priced-rows.ts';
+import { CostSum } from '../../rollup/row-cost.ts';
+import { type CacheRules, cacheRules } from './cache-rules.ts';
 import { type Turn, unusedCache } from './unused-cache.ts';
 
 /** The calls at turn 1, 2, 3–4, 5–8 and so on, by doubling. */
@@ -21,72 +19,61 @@ export interface ConversationSummary {
   uncached: { conversations: number; sliding: number; tokens: number; saving: string } | undefined;
 }
 
+export interface PlacedTurn extends Turn {
+  tally: ConversationTally;
+  rows: PricedRows;
+  row: number;
+}
+
+/** Sums the conversations of one model under one set of labels. */
 export class ConversationTally {
-  readonly #conversations = new Map<string, Turn[]>();
+  readonly #model: string;
+  #rules: CacheRules | undefined = undefined;
+  readonly #ranges: (Omit<TurnRange, 'cost'> & { cost: CostSum })[] = [];
+  readonly #uncached = { conversations: 0, sliding: 0, tokens: 0, saving: 0n as Usd };
 
-  add(conversation: string, call: PricedCall): void {
-    const { timeMs, quantities, card, cost } = call;
-    if (!quantities || !card || cost === undefined) return;
-    const prompt = promptTokens(quantities);
-    getOrAdd(this.#conversations, conversation, (): Turn[] => []).push({
-      timeMs,
-      promptTokens: prompt,
-      readTokens: readTokens(quantities),
-      replyTokens: quantities.output,
-      cost,
-      card,
-      isInOtherSaving: isIncomplete(call) || nearThreshold(prompt, card) === 'over',
-    });
+  constructor(model: string) {
+    this.#model = model;
   }
 
-  finish(model: string): ConversationSummary | undefined {
-    if (this.#conversations.size === 0) return undefined;
-    const conversations = Array.from(this.#conversations.values(), (turns) => turns.sort(compareTurns));
-    return { ranges: turnRanges(conversations), uncached: uncached(conversations, model) };
-  }
-}
-
-/** Logs often give whole seconds, and within one the shorter prompt came first. */
-function compareTurns(a: Turn, b: Turn): number {
-  return (
-    a.timeMs - b.timeMs ||
-    a.promptTokens - b.promptTokens ||
-    a.readTokens - b.readTokens ||
-    a.replyTokens - b.replyTokens ||
-    Number(a.cost - b.cost) ||
-    Number(a.isInOtherSaving) - Number(b.isInOtherSaving)
-  );
-}
-
-const NO_TURNS = { toTurn: 0, calls: 0, promptTokens: 0, readTokens: 0, cost: 0n };
-
-function turnRanges(conversations: Turn[][]): TurnRange[] {
-  const ranges: (Omit<TurnRange, 'cost'> & { cost: Usd })[] = [];
-  for (const turns of conversations) {
+  /** One conversation's turns, in order. */
+  add(turns: PlacedTurn[]): void {
+    const ranges = this.#ranges;
     for (let index = 0; index < turns.length; index++) {
-      const turn = turns[index] as Turn;
+      const { promptTokens, readTokens, rows, row } = turns[index] as PlacedTurn;
       // The bits in `index`: 0 at turn 1, 1 at turn 2, 2 at turns 3–4.
       const doublings = 32 - Math.clz32(index);
-      ranges[doublings] ??= { fromTurn: index + 1, ...NO_TURNS };
-      const range = ranges[doublings];
+      if (doublings === ranges.length)
+        ranges.push({
+          fromTurn: index + 1,
+          toTurn: 0,
+          calls: 0,
+          promptTokens: 0,
+          readTokens: 0,
+          cost: new CostSum(),
+        });
+      const range = ranges[doublings] as (typeof ranges)[number];
       range.toTurn = Math.max(range.toTurn, index + 1);
       range.calls++;
-      range.promptTokens += turn.promptTokens;
-      range.readTokens += turn.readTokens;
-      range.cost += turn.cost;
+      range.promptTokens += promptTokens;
+      range.readTokens += readTokens;
+      rows.addCost(row, range.cost);
     }
+    this.#rules ??= cacheRules(this.#model);
+    const unused = unusedCache(turns, this.#rules);
+    if (!unused) return;
+    this.#uncached.conversations++;
+    this.#uncached.sliding += Number(unused.isSliding);
+    this.#uncached.tokens += unused.tokens;
+    this.#uncached.saving += unused.saving;
   }
-  return ranges.map((range) => ({ ...range, cost: String(range.cost) }));
-}
 
-function uncached(conversations: Turn[][], model: string): ConversationSummary['uncached'] {
-  const rules = cacheRules(model);
-  const unused = conversations.flatMap((turns) => unusedCache(turns, rules) ?? []);
-  if (unused.length === 0) return undefined;
-  return {
-    conversations: unused.length,
-    sliding: unused.filter(({ isSliding }) => isSliding).length,
-    tokens: countOf(unused, ({ tokens }) => tokens),
-    saving: String(sumOf(unused, ({ saving }) => saving)),
-  };
+  finish(): ConversationSummary | undefined {
+    if (this.#ranges.length === 0) return undefined;
+    const uncached = this.#uncached;
+    return {
+      ranges: this.#ranges.map((range) => ({ ...range, cost: String(range.cost.total) })),
+      uncached: uncached.conversations > 0 ? { ...uncached, saving: String(uncached.saving) } : undefined,
+    };
+  }
 }

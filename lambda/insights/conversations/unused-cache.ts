@@ -11,7 +11,6 @@ export interface Turn {
   readTokens: number;
   /** Without reasoning, which is not sent again. */
   replyTokens: number;
-  cost: Usd;
   card: RateCard;
   /** Another saving already has this call's cost. */
   isInOtherSaving: boolean;

@@ -2,18 +2,15 @@ import pMap from 'p-map';
 import type { PriceBook } from '../../../pricing/types.ts';
 import type { Config } from '../../config/schema.ts';
 import { type DayInsights, observeDay } from '../../insights/day.ts';
-import type { Chunk } from '../../ledger/chunk.ts';
 import { keys } from '../../ledger/keys.ts';
 import { rejectionsOf } from '../../ledger/manifest.ts';
 import { encodeSummary, SUMMARY_HEADER_BYTES, type Summary, summaryHeader } from '../../ledger/summary.ts';
 import { addDays, type Day, daysBetween } from '../../model/calendar.ts';
 import { fingerprint } from '../../model/fingerprint.ts';
-import type { LoggedLine } from '../../model/logged-line.ts';
 import type { Store } from '../../model/store.ts';
 import type { DayCalls } from '../../rollup/day-calls.ts';
-import { visitPricedCalls } from '../../rollup/priced-calls.ts';
-import type { Selection } from '../../rollup/selection.ts';
-import { Tally } from '../../rollup/tally.ts';
+import { PricedRows } from '../../rollup/priced-rows.ts';
+import { linesOf } from '../../rollup/tally.ts';
 import { etagsOf } from '../store/manifests.ts';
 import { PARALLEL } from '../store/objects.ts';
 import { DayReader, type View } from './day-reader.ts';
@@ -63,10 +60,6 @@ export async function staleDays(store: Store, days: Day[], config: Config): Prom
   return staleOf(store, await dueSummaries(store, days, config));
 }
 
-function isObserved({ task, conversation, text }: Chunk, row: number): boolean {
-  return Boolean(task?.codes[row] || conversation?.codes[row] || text.statedCost?.has(row));
-}
-
 /** Days that follow each other are quickest, as they share their neighbours. */
 export async function summarizeDays(
   store: Store,
@@ -82,24 +75,21 @@ export async function summarizeDays(
 }
 
 export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySummary {
-  const linesOf = (ofDay: Day, selections: Selection[]): LoggedLine[] => {
-    const tally = new Tally(ofDay, prices);
-    for (const selection of selections) tally.add(selection);
-    return tally.finish();
-  };
+  const certain = calls.selections.map((selection) => new PricedRows(selection, day, prices));
+  const readings = calls.readings.map((reading) => ({
+    ...reading,
+    calls: new PricedRows(reading.calls, reading.day, prices),
+  }));
   // Tasks and conversations can't wait for the month's answers, and take the likelier ones.
-  const likely = calls.readings.filter(({ answers }) => answers.every(({ isYes }) => isYes));
-  const selections = [...calls.selections, ...likely.map((reading) => reading.calls)];
-  const observer = observeDay(prices);
-  visitPricedCalls({ ...calls, selections }, prices, observer.visitorFor, isObserved);
+  const likely = readings.filter(({ answers }) => answers.every(({ isYes }) => isYes));
   return {
     day,
-    lines: linesOf(day, calls.selections),
-    readings: calls.readings.map((reading) => ({ ...reading, calls: linesOf(reading.day, [reading.calls]) })),
+    lines: linesOf(certain),
+    readings: readings.map((reading) => ({ ...reading, calls: linesOf([reading.calls]) })),
     loggers: calls.loggers,
     duplicates: calls.duplicates,
     duplicatesOfDayBefore: calls.duplicatesOfDayBefore,
     rejectedFiles: rejectionsOf(calls.files),
-    insights: observer.finish(),
+    insights: observeDay([...certain, ...likely.map((reading) => reading.calls)], calls.origins),
   };
 }
