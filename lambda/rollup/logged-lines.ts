@@ -30,7 +30,10 @@ const ratesOf = rememberedFor((card: RateCard) =>
   ].join(),
 );
 
-export type LineLabels = Omit<LoggedLine, 'calls' | 'callsWithoutUsage' | 'quantities' | 'cost' | 'callIds' | 'byDimensions'>;
+export type LineLabels = Omit<
+  LoggedLine,
+  'calls' | 'callsWithoutUsage' | 'quantities' | 'cost' | 'callIds' | 'byDimensions'
+>;
 
 /** Tells a day's lines apart, and orders them. */
 export function lineKey({ card, ...rest }: LineLabels, unpricedMeters: number): string {
