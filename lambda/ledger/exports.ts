@@ -89,6 +89,7 @@ export const storedExports = z.array(
     hasMore: z.boolean().optional(),
     refreshedMs: z.number().optional(),
     span: period,
+    unlistedDays: z.array(z.string()).optional(),
     lastBucket: period,
   } satisfies FieldsOf<ProviderExport>),
 );

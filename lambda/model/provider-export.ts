@@ -136,6 +136,8 @@ export interface ProviderExport {
   refreshedMs?: number;
   /** All the hours or days (buckets) that it reports, idle ones included. By default, its days. */
   span?: Period;
+  /** Days within `span` that it has no row or bucket for. They were idle, or were cut out. */
+  unlistedDays?: Day[];
   /** The last bucket with data. By default, its last day. */
   lastBucket?: Period;
 }

@@ -279,10 +279,13 @@ describe('expected accounts', () => {
     );
   });
 
-  test('an empty page may be of usage, so one that exports usage too needs two', () => {
+  test('an empty page may be of usage, so one that exports usage too, or spent to the end of August, needs two', () => {
     const metered = usage(daily(-10, 0, { project: 'b' }), { account: 'labs', from: -10, to: 0 });
     const empty = (path) => ({ ...other([], 1, 30), path });
-    expect(verdictWith([august, empty('a')]).status).toBe('ties_out');
+    const woundDown = other(daily(-10, -5, { project: 'b' }), -10, 0);
+    expect(verdictWith([woundDown, empty('a')]).status).toBe('ties_out');
+    expect(verdictWith([august, empty('a')])).toMatchObject(lacks('account labs billed last month'));
+    expect(verdictWith([august, empty('a'), empty('b')]).status).toBe('ties_out');
     expect(verdictWith([august, metered, empty('a')])).toMatchObject(lacks('account labs billed last month'));
     expect(verdictWith([august, metered, empty('a'), empty('b')]).status).toBe('ties_out');
   });

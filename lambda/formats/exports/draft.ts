@@ -1,7 +1,9 @@
+import { type Day, daysBetween } from '../../model/calendar.ts';
 import { compositeKey, getOrAdd } from '../../model/collections.ts';
 import {
   contains,
   dayIn,
+  HOUR_MS,
   later,
   type Period,
   periodOfDays,
@@ -32,6 +34,8 @@ export class Draft {
   readonly #sums = new Map<AccountLines, Map<string, CostLine>>();
   #lastAccount: AccountLines | undefined;
   #span: Period | undefined;
+  /** The end of the longest bucket that begins in each hour. */
+  readonly #listed = new Map<number, number>();
   #lastBucket: Period | undefined;
   #linesSpan: Period | undefined;
   #latest: { period: Period; time: LineTime } | undefined;
@@ -44,6 +48,8 @@ export class Draft {
   /** Notes an hour or day that the export reports, which may be idle. */
   noteBucket(period: Period): void {
     this.#span = widened(this.#span, period);
+    const hour = Math.floor(period.fromMs / HOUR_MS);
+    if (period.toMs > (this.#listed.get(hour) ?? 0)) this.#listed.set(hour, period.toMs);
   }
 
   /** Notes a bucket that has data, whether or not it is LLM spend. */
@@ -105,6 +111,7 @@ export class Draft {
     const span = this.#span ?? this.#linesSpan;
     if (span === undefined) return [];
     if (this.#accounts.size === 0 && idleProvider !== undefined) this.#linesOf({ provider: idleProvider });
+    const unlistedDays = this.#unlistedDays();
     return [...this.#accounts.values()].map((lines) => ({
       ...this.traits,
       ...lines,
@@ -112,8 +119,16 @@ export class Draft {
       firstDay: dayIn(this.traits.zone, span.fromMs),
       lastDay: dayIn(this.traits.zone, (this.#lastBucket ?? span).toMs - 1),
       span,
+      ...(unlistedDays.length > 0 && { unlistedDays }),
       lastBucket: this.#lastBucket,
     }));
+  }
+
+  #unlistedDays(): Day[] {
+    const daysOf = (fromMs: number, toMs: number): Day[] =>
+      daysBetween(dayIn(this.traits.zone, fromMs), dayIn(this.traits.zone, toMs - 1));
+    const listed = new Set([...this.#listed].flatMap(([hour, toMs]) => daysOf(hour * HOUR_MS, toMs)));
+    return this.#span ? daysOf(this.#span.fromMs, this.#span.toMs).filter((day) => !listed.has(day)) : [];
   }
 
   #dated<T extends object>(undated: T, period: Period): T & LineTime {

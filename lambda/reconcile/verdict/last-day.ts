@@ -1,13 +1,13 @@
 import { sumOf, type Usd } from '../../../pricing/money.ts';
-import type { Bill, Coverage } from '../../model/bill.ts';
+import type { Coverage } from '../../model/bill.ts';
 import { addDays, type Day, lastDayOf } from '../../model/calendar.ts';
 import { dayIn, periodOfDays } from '../../model/periods.ts';
-import type { ProviderExport } from '../../model/provider-export.ts';
 import { longDayName } from '../../model/wording.ts';
-import { type Account, accountName } from '../accounts.ts';
+import { accountName } from '../accounts.ts';
 import { money } from '../findings/words.ts';
 import type { MonthInput } from '../types.ts';
 import type { Expected } from './expected.ts';
+import type { AccountFiles } from './holes.ts';
 
 /** An export's last day or, if it was refreshed later, the last day that was over by then. */
 export function lastDaySeen({ lastDay, zone, asOfMs = 0 }: Coverage): Day {
@@ -23,13 +23,10 @@ const SETTLE = "Export again with the first days of the next month, or add the i
  */
 export function cutShort(
   expected: Expected,
-  isOwn: (each: Account) => boolean,
-  sources: ProviderExport[],
-  bill: Bill,
+  { costs, covered, sources }: AccountFiles,
   { month, logged }: MonthInput,
 ): string[] {
   const end = lastDayOf(month);
-  const covered = bill.coverage.filter((each) => each.kind === 'cost' && isOwn(each));
   const last = covered.find(({ lastDay }) => lastDay === end);
   if (!last || !expected.days.includes(end) || covered.some(({ lastDay }) => lastDay > end)) return [];
 
@@ -43,7 +40,7 @@ export function cutShort(
 
   if (logged.some(({ provider, billingDay }) => provider === expected.provider && billingDay > end))
     return [];
-  const usage = bill.costs.filter((line) => isOwn(line) && line.kind === 'usage' && !line.lastDay);
+  const usage = costs.filter((line) => line.kind === 'usage' && !line.lastDay);
   const spendOn = (day: Day): Usd => sumOf(usage, (line) => (line.day === day ? line.amount : 0n));
   const usual = [1, 2, 3].map((weeks) => spendOn(addDays(end, -7 * weeks)));
   if (!isFarBelow(spendOn(end), usual)) return [];

@@ -13,13 +13,13 @@ import {
 import { distinct } from '../../model/collections.ts';
 import { nearestName } from '../../model/nearest.ts';
 import { dayIn } from '../../model/periods.ts';
-import type { ProviderExport } from '../../model/provider-export.ts';
 import { longDayName, providerName } from '../../model/wording.ts';
 import { type Account, accountName, accountNamed } from '../accounts.ts';
 import { listed, someDays } from '../findings/words.ts';
 import type { MonthInput } from '../types.ts';
 import { type Expected, expectedAccounts, isFor, mayBeSame } from './expected.ts';
 import type { Facts } from './facts.ts';
+import { type AccountFiles, holesIn, within } from './holes.ts';
 import { cutShort, lastDaySeen } from './last-day.ts';
 
 type Stretch = { firstDay: Day; lastDay: Day };
@@ -30,10 +30,6 @@ const WHY: Record<Expected['why'], string> = {
   'billed now': 'billed this month',
 };
 
-function within(stretches: Stretch[], day: Day): boolean {
-  return stretches.some(({ firstDay, lastDay }) => firstDay <= day && day <= lastDay);
-}
-
 /** The runs of days on which an export shows that the account spent nothing, and after which it spent again. */
 function pausesIn(spendDays: Day[], covered: Stretch[]): Day[][] {
   return spendDays
@@ -42,26 +38,25 @@ function pausesIn(spendDays: Day[], covered: Stretch[]): Day[][] {
     .filter((idle) => idle.every((each) => within(covered, each)));
 }
 
-/** An empty page does not say whether it is of costs or of usage. So there must be one for each that the account exports. */
-function isShownIdle(day: Day, sources: ProviderExport[]): boolean {
-  const usage = sources.filter((each) => each.usage.length > 0 && each.costs.length === 0);
-  const kinds = new Set(usage.map(({ usageKind }) => usageKind));
+/**
+ * An empty page does not say whether it is of costs or of usage. So there must be one for each that the account
+ * exports, and at least two if it was still spending when its cost exports ended, unless one report holds both.
+ */
+function isShownIdle(day: Day, { costs, sources }: AccountFiles): boolean {
+  const usage = sources.filter((each) => each.usage.length > 0);
+  const kinds = new Set(usage.filter((each) => each.costs.length === 0).map(({ usageKind }) => usageKind));
   const empty = sources.filter((each) => each.usage.length + each.costs.length === 0 && within([each], day));
-  return empty.length > kinds.size;
+  const eve = addDays(firstDayOf(monthOf(day)), -1);
+  const wasSpending = costs.some((line) => line.day === eve && line.kind === 'usage');
+  return empty.length > Math.max(kinds.size, Number(wasSpending && usage.length === 0));
 }
 
 /**
  * An export ends with its last spend, as empty days after that may have lain in the future. So a gap passes
  * as idle only if some export reaches beyond it, and the account has been idle for as long before, and on those weekdays.
  */
-function uncoveredDays(
-  { days }: Expected,
-  isOwn: (each: Account) => boolean,
-  sources: ProviderExport[],
-  bill: Bill,
-): Day[] {
-  const costs = bill.costs.filter(isOwn);
-  const covered = bill.coverage.filter((each) => each.kind === 'cost' && isOwn(each));
+function uncoveredDays({ days }: Expected, files: AccountFiles): Day[] {
+  const { costs, covered, sources } = files;
   const [from = '', to = ''] = [days[0], days.at(-1)];
   const open = days.filter((day) => !within(covered, day));
   if (open.length === 0) return [];
@@ -70,7 +65,7 @@ function uncoveredDays(
   const isInMonth = ({ day, lastDay = day, invoiceMonth }: (typeof costs)[number]): boolean =>
     invoiceMonth ? invoiceMonth === monthOf(from) : monthOf(day) <= monthOf(from) && lastDay >= from;
   if (isTyped && costs.some((line) => line.amount > 0n && line.kind !== 'tax' && isInMonth(line))) return [];
-  if (open.length === days.length) return open.filter((day) => !isShownIdle(day, sources));
+  if (open.length === days.length) return open.filter((day) => !isShownIdle(day, files));
 
   const spans = sources.filter((each) => each.costs.length > 0 && each.combines !== 'additions');
   const reach = distinct([
@@ -112,12 +107,16 @@ export function missingDays(
     const own = sources.filter(({ provider, account, folderAccount }) =>
       isOwn(accountNamed({ provider, account: account ?? folderAccount }, bill)),
     );
-    const open = uncoveredDays(expected, isOwn, own, bill);
+    const covered = bill.coverage.filter((each) => each.kind === 'cost' && isOwn(each));
+    const files = { costs: bill.costs.filter(isOwn), covered, sources: own };
+    const open = uncoveredDays(expected, files);
     if (open.length === 0) {
       const filling = providerOf(expected.provider).settleDays
         ? unsettled(expected, isOwn, bill)
-        : cutShort(expected, isOwn, own, bill, input);
-      return [...filling, ...unnamedStops(expected, isOwn, bill)];
+        : cutShort(expected, files, input);
+      const stops = unnamedStops(expected, isOwn, bill);
+      const quiet = { ...expected, days: expected.days.filter((day) => !isReported(expected, day)) };
+      return [...filling, ...(stops.length > 0 ? stops : holesIn(quiet, files, input))];
     }
     const days = open.filter((day) => !isReported(expected, day));
     if (days.length === 0) return [];
