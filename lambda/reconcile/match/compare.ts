@@ -8,7 +8,7 @@ import { baseMeter, type PricedQuantity, pairOff } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
 import { agrees, type RateCards, type Sku } from '../skus.ts';
 import type { MatchGroup } from './calls.ts';
-import { asLogged, type Reading } from './relabel.ts';
+import { asLogged, inPairingOrder, type Reading } from './relabel.ts';
 
 interface Moved {
   priced: PricedQuantity;
@@ -36,8 +36,8 @@ export function comparedAs(meter: Meter, bill: ProviderBill): Meter {
 }
 
 export function compare(group: MatchGroup, bill: ProviderBill): Comparison {
-  const totals = loggedQuantities(group.ours);
   const readings = readingsOf(group);
+  const totals = inPairingOrder(loggedQuantities(group.ours), readings, group);
   const comparison: Comparison = { group, shared: [], slipped: [], repriced: [], excess: [], shortfall: [] };
   type Fits = (reading: Reading, total: PricedQuantity) => boolean;
   const same: Fits = (reading, total) => reading.meter === total.meter && agrees(reading.sku, total.sku);

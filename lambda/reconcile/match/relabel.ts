@@ -60,6 +60,23 @@ export function asLogged(readings: Reading[], totals: PricedQuantity[], group: M
   });
 }
 
+/**
+ * An export may give the tier and not the band. Where another tier has too few tokens for one long prompt, the
+ * long calls stayed in their own. They are paired first, which leaves short calls to be the ones that moved.
+ */
+export function inPairingOrder(
+  totals: PricedQuantity[],
+  readings: Reading[],
+  { ours }: MatchGroup,
+): PricedQuantity[] {
+  const long = ours.find(({ sku }) => sku.band === 'long');
+  if (!long) return totals;
+  const moved = inputOf(readings.filter(({ sku }) => !sku.band && !agrees(sku, long.sku)));
+  if (moved === 0) return totals;
+  const first = moved <= (long.line.card?.aboveTokens ?? 0) ? 'long' : 'short';
+  return totals.toSorted((a, b) => Number(b.sku.band === first) - Number(a.sku.band === first));
+}
+
 function distance(billed: Sku, logged: Sku): number {
   const dimensions = ['model', 'serviceTier', 'region', 'band'] as const;
   return dimensions.filter((name) => !agrees({ ...logged, [name]: billed[name] }, logged)).length;

@@ -177,7 +177,9 @@ export function ratiosOn(variance: RateVariance, runs: Run[]): Ratio[] {
 /** Without the provider's count, only one ratio on many different amounts rules out more or fewer calls. */
 export function isProven(variance: RateVariance, ratio: Ratio, runs: Run[]): boolean {
   const isFirm = runs.some((run) => run.ratio === ratio && run.support >= FIRM_SUPPORT);
-  return isCounted(variance) || (isFirm && !variance.usage.every(({ unlogged }) => unlogged));
+  // A steady loss of log lines also raises every amount, by a ratio that rounding can make look like one.
+  const isBlurred = ratio > DOLLAR && 100n * variance.precision > times(variance.table, ratio - DOLLAR);
+  return isCounted(variance) || (isFirm && !isBlurred && !variance.usage.every(({ unlogged }) => unlogged));
 }
 
 /** Of some ratios, the first that gives the line's bill, else the first. */

@@ -31,6 +31,13 @@ function claimOf(of: RateVariance, move: Repricing, isBand: boolean, proven: boo
   return { of, cause: isBand ? 'context_tier' : 'service_tier', topic, proven, repriced: [move] };
 }
 
+/** Where the bill gives no band, tokens that moved may as well be the short calls of the same caller. */
+function mayBeShort({ sku, scope }: PricedQuantity, billed: Sku, { usage }: RateVariance): boolean {
+  const isBeside = (other: PricedQuantity): boolean =>
+    other.sku.band === 'short' && other.sku.model === sku.model && other.scope.apiKey === scope.apiKey;
+  return sku.band === 'long' && !billed.band && usage.some((other) => !other.billedAs && isBeside(other));
+}
+
 /** The usage export, or else the line of the bill, states another value of these than the logs. */
 function statedOtherwise(dimensions: (keyof Sku)[]): RateRule {
   return (variances, { bill }) => {
@@ -42,7 +49,8 @@ function statedOtherwise(dimensions: (keyof Sku)[]): RateRule {
         if (!billed || agrees(billed, priced.sku)) continue;
         const change = Object.fromEntries(dimensions.map((name) => [name, billed[name] ?? priced.sku[name]]));
         if (agrees({ ...priced.sku, ...change }, priced.sku)) continue;
-        claims.push(claimOf(of, movedTo(priced, change, bill), 'band' in change, priced.basis === 'metered'));
+        const proven = priced.basis === 'metered' && !mayBeShort(priced, billed, of);
+        claims.push(claimOf(of, movedTo(priced, change, bill), 'band' in change, proven));
       }
     }
     return claims;
