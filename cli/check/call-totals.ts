@@ -1,5 +1,5 @@
 import type { CallSink } from '../../lambda/formats/types.ts';
-import type { Call } from '../../lambda/model/call.ts';
+import { type Call, type CallRow, callOf } from '../../lambda/model/call.ts';
 import { getOrAdd } from '../../lambda/model/collections.ts';
 import { distinctCalls } from '../../lambda/rollup/distinct.ts';
 import { isUnpriced, priceUsage } from '../../pricing/cost.ts';
@@ -38,8 +38,8 @@ export class CallTotals implements CallSink {
     this.#book = book;
   }
 
-  add(record: Call): void {
-    if (this.#window.push(record) === WINDOW_RECORDS) this.flush();
+  add(record: CallRow): void {
+    if (this.#window.push(callOf(record)) === WINDOW_RECORDS) this.flush();
   }
 
   flush(): void {

@@ -5,7 +5,7 @@ import type { Config } from '../../lambda/config/schema.ts';
 import { isIgnoredPath } from '../../lambda/formats/paths.ts';
 import { readFile } from '../../lambda/formats/read-file.ts';
 import type { InputFile, Reading } from '../../lambda/formats/types.ts';
-import type { Call } from '../../lambda/model/call.ts';
+import { type Call, callOf } from '../../lambda/model/call.ts';
 import { distinctCalls } from '../../lambda/rollup/distinct.ts';
 import { settingsFor } from '../../lambda/stages/ingest/settings.ts';
 import { priceBook } from '../../pricing/book.ts';
@@ -41,7 +41,7 @@ async function openInput(path: string): Promise<InputFile> {
 async function readCalls(file: InputFile, config: Config): Promise<{ calls: Call[]; reading: Reading }> {
   const records: Call[] = [];
   const settings = { ...settingsFor(config, file.path), defaultTimeMs: NO_TIME };
-  const reading = await readFile(file, settings, { add: (call) => records.push(call) });
+  const reading = await readFile(file, settings, { add: (call) => records.push(callOf(call)) });
   if (reading.exports.length > 0 && records.length === 0) {
     throw new Error(`${file.path} is a provider's export and holds no calls: reconcile it with tieout run`);
   }

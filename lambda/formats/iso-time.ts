@@ -6,6 +6,8 @@ const ZERO = 0x30;
 const COLON = 0x3a;
 const T = 0x54;
 const Z = 0x5a;
+/** What a character that is no digit counts as. It puts any field out of range, and keeps the sums whole. */
+const NO_DIGIT = 10_000;
 
 let lastDate = 0;
 let lastMidnightMs = Number.NaN;
@@ -15,19 +17,35 @@ let lastMidnightMs = Number.NaN;
  * has this form, and `Date.parse` or a regular expression costs a sixth of parsing the whole line.
  */
 export function isoMs(text: string, isUtcByDefault: boolean): number {
+  const { length } = text;
+  if (length < 19) return Number.NaN;
   const separator = text.charCodeAt(10);
-  if (text.length < 19 || (separator !== T && separator !== SPACE)) return Number.NaN;
+  const isDated = text.charCodeAt(4) === DASH && text.charCodeAt(7) === DASH;
+  if (!isDated || (separator !== T && separator !== SPACE) || text.charCodeAt(16) !== COLON)
+    return Number.NaN;
   let end = 19;
   let ms = 0;
-  if (text.length > 20 && text.charCodeAt(19) === DOT) {
-    for (end = 20; end < text.length && digit(text, end) >= 0; end++) {
-      if (end < 23) ms += digit(text, end) * (end === 20 ? 100 : end === 21 ? 10 : 1);
+  if (length > 20 && text.charCodeAt(19) === DOT) {
+    for (end = 20; end < length; end++) {
+      const value = digit(text, end);
+      if (value === NO_DIGIT) break;
+      if (end < 23) ms += value * (end === 20 ? 100 : end === 21 ? 10 : 1);
     }
   }
-  const offset = end === text.length && isUtcByDefault ? 0 : offsetMinutes(text, end);
-  const second = text.charCodeAt(16) === COLON ? pair(text, 17) : Number.NaN;
-  if (!(second < 60)) return Number.NaN;
-  return dateMs(text) + (clockMinutes(text, 11) - offset) * 60_000 + second * 1000 + ms;
+  const isUtc = end === length ? isUtcByDefault : end + 1 === length && text.charCodeAt(end) === Z;
+  const offset = isUtc ? 0 : offsetMinutes(text, end);
+  const year = pair(text, 0) * 100 + pair(text, 2);
+  const month = pair(text, 5);
+  const day = pair(text, 8);
+  const minutes = clockMinutes(text, 11);
+  const second = pair(text, 17);
+  if (year >= NO_DIGIT || month > 12 || day > 31 || minutes < 0 || second > 59) return Number.NaN;
+  const date = year * 10_000 + month * 100 + day;
+  if (date !== lastDate) {
+    lastDate = date;
+    lastMidnightMs = midnightMs(year, month, day);
+  }
+  return lastMidnightMs + (minutes - offset) * 60_000 + second * 1000 + ms;
 }
 
 /** NaN for a day that the calendar lacks, which `Date` would roll into the next month. */
@@ -36,40 +54,25 @@ export function midnightMs(year: number, month: number, day: number): number {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : Number.NaN;
 }
 
-function dateMs(text: string): number {
-  if (text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return Number.NaN;
-  const year = pair(text, 0) * 100 + pair(text, 2);
-  const month = pair(text, 5);
-  const day = pair(text, 8);
-  const date = year * 10_000 + month * 100 + day;
-  if (date !== lastDate) {
-    lastDate = date;
-    lastMidnightMs = midnightMs(year, month, day);
-  }
-  return lastMidnightMs;
-}
-
 function offsetMinutes(text: string, at: number): number {
-  if (at + 1 === text.length && text.charCodeAt(at) === Z) return 0;
   const sign = at + 6 === text.length ? text.charCodeAt(at) : 0;
-  if (sign !== PLUS && sign !== DASH) return Number.NaN;
-  return (sign === PLUS ? 1 : -1) * clockMinutes(text, at + 1);
+  const minutes = sign === PLUS || sign === DASH ? clockMinutes(text, at + 1) : -1;
+  if (minutes < 0) return Number.NaN;
+  return sign === PLUS ? minutes : 0 - minutes;
 }
 
+/** -1 for what is no `HH:MM`. */
 function clockMinutes(text: string, at: number): number {
   const hour = pair(text, at);
   const minute = pair(text, at + 3);
-  return hour < 24 && minute < 60 && text.charCodeAt(at + 2) === COLON ? hour * 60 + minute : Number.NaN;
+  return hour < 24 && minute < 60 && text.charCodeAt(at + 2) === COLON ? hour * 60 + minute : -1;
 }
 
 function pair(text: string, at: number): number {
-  const tens = digit(text, at);
-  const ones = digit(text, at + 1);
-  return tens >= 0 && ones >= 0 ? tens * 10 + ones : Number.NaN;
+  return digit(text, at) * 10 + digit(text, at + 1);
 }
 
-/** -1 for any other character. */
 function digit(text: string, at: number): number {
   const value = text.charCodeAt(at) - ZERO;
-  return value >= 0 && value <= 9 ? value : -1;
+  return value >= 0 && value <= 9 ? value : NO_DIGIT;
 }

@@ -1,7 +1,7 @@
 import type { DimensionEntry } from '../config/dimensions.ts';
 import type { Mapping } from '../config/mappings.ts';
 import type { Month } from '../model/calendar.ts';
-import type { Call } from '../model/call.ts';
+import type { CallRow } from '../model/call.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
 import type { Reject } from '../model/rejects.ts';
 
@@ -24,7 +24,7 @@ export interface ReadSettings {
 }
 
 export interface CallSink {
-  add(call: Call): void;
+  add(call: CallRow): void;
   /** Awaited between blocks of input, so that the sink can write out what it holds. */
   drain?(): Promise<void>;
 }

@@ -1,22 +1,13 @@
-import { METERS, type Meter, noQuantities, type Quantities } from '../../pricing/meters.ts';
+import { type Meter, noQuantities } from '../../pricing/meters.ts';
 import type { Leg } from '../../pricing/types.ts';
-import type { Call } from '../model/call.ts';
-import { getOrAdd } from '../model/collections.ts';
+import { type Call, COLUMN_NAMES } from '../model/call.ts';
 import { type Label, labelsWith } from '../model/labels.ts';
-import {
-  NameBuilder,
-  type NameColumn,
-  NumberBuilder,
-  type Numbers,
-  TextBuilder,
-  type TextColumn,
-} from './columns.ts';
-import { type LabelSet, LabelSets, type StoredCall } from './labels.ts';
+import type { NameColumn, Numbers, TextColumn } from './columns.ts';
+import type { LabelSet, StoredCall } from './labels.ts';
 
 export type { StoredCall };
 
 export const COLUMN_LABELS = labelsWith('storage', 'column');
-const COLUMN_NAMES = COLUMN_LABELS.map(({ name }) => name);
 type LabelColumns = Record<(typeof COLUMN_NAMES)[number], NameColumn | undefined>;
 export const TEXT_COLUMNS = ['id', 'span', 'parentSpan', 'statedCost', 'legs'] as const;
 type TextColumns = Record<(typeof TEXT_COLUMNS)[number], TextColumn | undefined>;
@@ -45,88 +36,6 @@ export interface Chunk extends LabelColumns {
   meters: MeterColumn[];
   dimensions: { name: string; column: NameColumn }[];
   text: TextColumns;
-}
-
-export class ChunkBuilder {
-  rows = 0;
-  private readonly sources: string[] = [];
-  private readonly labelSets = new LabelSets();
-  private readonly source = new NumberBuilder();
-  private readonly line = new NumberBuilder();
-  private readonly timeMs = new NumberBuilder();
-  private readonly labels = new NumberBuilder();
-  private readonly latencyMs = new NumberBuilder();
-  private readonly lagMs = new NumberBuilder();
-  private readonly recordHash = new NumberBuilder();
-  private readonly names = COLUMN_NAMES.map((name) => ({ name, builder: new NameBuilder() }));
-  private readonly meters = METERS.map((meter) => ({ meter, builder: new NumberBuilder() }));
-  private readonly dimensions = new Map<string, NameBuilder>();
-  private readonly text = recordOf(TEXT_COLUMNS, () => new TextBuilder());
-
-  add(call: Call, source: string): void {
-    const row = this.rows++;
-    const { sources, text } = this;
-    if (row === 0 || sources[sources.length - 1] !== source) sources.push(source);
-    this.source.set(row, sources.length - 1);
-    this.line.set(row, call.line);
-    this.timeMs.set(row, call.timeMs);
-    this.labels.set(row, this.labelSets.codeOf(call));
-    if (call.latencyMs) this.latencyMs.set(row, call.latencyMs);
-    if (call.lagMs) this.lagMs.set(row, call.lagMs);
-    if (call.recordHash) this.recordHash.set(row, call.recordHash);
-    if (call.quantities) this.addQuantities(row, call.quantities);
-    for (const { name, builder } of this.names) builder.set(row, call[name]);
-    if (call.dimensions) this.addDimensions(row, call.dimensions);
-    text.id.set(row, call.id);
-    text.span.set(row, call.span);
-    text.parentSpan.set(row, call.parentSpan);
-    text.statedCost.set(row, call.statedCost);
-    if (call.legs) text.legs.set(row, JSON.stringify(call.legs));
-  }
-
-  private addDimensions(row: number, values: Record<string, string>): void {
-    for (const name in values)
-      getOrAdd(this.dimensions, name, () => new NameBuilder()).set(row, values[name]);
-  }
-
-  private addQuantities(row: number, quantities: Quantities): void {
-    let index = 0;
-    // Keys come in the order of METERS, and for…in is far quicker than looking each one up.
-    for (const meter in quantities) {
-      const quantity = quantities[meter as Meter];
-      if (quantity !== 0) this.meters[index]?.builder.set(row, quantity);
-      index++;
-    }
-  }
-
-  finish(): Chunk {
-    const { rows } = this;
-    const unlessEmpty = (builder: NumberBuilder): Numbers | undefined =>
-      builder.isEmpty ? undefined : builder.finish(rows);
-    const text = recordOf(TEXT_COLUMNS, (name) => this.text[name].finish(rows));
-    return {
-      rows,
-      sources: this.sources,
-      source: this.source.finish(rows),
-      line: this.line.finish(rows),
-      timeMs: this.timeMs.finish(rows),
-      labelSets: this.labelSets.sets,
-      labels: this.labels.finish(rows),
-      idHash: text.id?.hashes() ?? new Uint32Array(rows),
-      latencyMs: unlessEmpty(this.latencyMs),
-      lagMs: unlessEmpty(this.lagMs),
-      recordHash: unlessEmpty(this.recordHash),
-      meters: this.meters
-        .filter(({ builder }) => !builder.isEmpty)
-        .map(({ meter, builder }) => ({ meter, values: builder.finish(rows) })),
-      ...labelColumns((_, index) => this.names[index]?.builder.finish(rows)),
-      dimensions: Array.from(this.dimensions, ([name, builder]) => ({
-        name,
-        column: builder.finish(rows) as NameColumn,
-      })),
-      text,
-    };
-  }
 }
 
 export function recordOf<Key extends string, T>(keys: readonly Key[], of: (key: Key) => T): Record<Key, T> {

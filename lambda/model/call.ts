@@ -1,6 +1,7 @@
 import { remembered } from '../../pricing/remembered.ts';
 import type { Usage } from '../../pricing/types.ts';
-import { type CallLabels, LABELS, type WithDimensions } from './labels.ts';
+import { type CallLabels, labelsWith, type WithDimensions } from './labels.ts';
+import { blanksOf, valuesOf } from './shapes.ts';
 
 /** One logged call, unpriced. It holds counts, ids and labels: never a prompt, a completion or a secret. */
 export interface Call extends Usage, Omit<CallLabels, keyof Usage>, WithDimensions<string> {
@@ -24,17 +25,77 @@ export interface Call extends Usage, Omit<CallLabels, keyof Usage>, WithDimensio
   parentSpan: string | undefined;
 }
 
-/** An object with these keys and no values. Copies of one such object share a shape, which V8 reads quickly. */
-export function blankOf<T>(keys: (keyof T)[]): Readonly<T> {
-  return { ...Object.fromEntries(keys.map((key) => [key, undefined])) } as T;
-}
+const SET_LABELS = labelsWith('storage', 'set').map(({ name }) => name);
+export const COLUMN_NAMES = labelsWith('storage', 'column').map(({ name }) => name);
 
-/** Every call starts as a copy of this. */
-export const BLANK_CALL = blankOf<Call>([
-  ...LABELS.map(({ name }) => name),
-  ...(['providerStated', 'status', 'anomaly', 'layout', 'stamp', 'readFor'] as const),
+/** What many calls share. */
+export const SHARED_FIELDS = [
+  ...SET_LABELS,
+  'providerStated',
+  'status',
+  'anomaly',
+  'layout',
+  'stamp',
+  'readFor',
+] as const;
+export type SharedFields = Readonly<Pick<Call, (typeof SHARED_FIELDS)[number]>>;
+
+export const CALL_FIELDS = [
+  ...SHARED_FIELDS,
+  ...COLUMN_NAMES,
   ...(['id', 'recordHash', 'line', 'timeMs', 'lagMs', 'latencyMs'] as const),
   ...(['quantities', 'legs', 'statedCost', 'span', 'parentSpan', 'dimensions'] as const),
-]);
+];
+
+/** A call on its way into the ledger's columns. Calls that share their fields point to one object. */
+export interface CallRow extends Omit<Call, keyof SharedFields | (typeof COLUMN_NAMES)[number]> {
+  /** Only calls that agree on whether they have `quantities` share one. */
+  shared: SharedFields;
+  /** The labels that have a column of their own, in the table's order. */
+  names: (string | undefined)[];
+}
+
+const blankCall = blanksOf<Call>(CALL_FIELDS);
+const namesOf = valuesOf(COLUMN_NAMES);
+
+export function callOf({ shared, names, ...own }: CallRow): Call {
+  const call = Object.assign(blankCall(), shared, own);
+  for (const [index, name] of COLUMN_NAMES.entries()) call[name] = names[index];
+  return call;
+}
+
+export function rowOf(call: Call): CallRow {
+  const {
+    id,
+    line,
+    timeMs,
+    lagMs,
+    latencyMs,
+    recordHash,
+    quantities,
+    legs,
+    statedCost,
+    span,
+    parentSpan,
+    dimensions,
+  } = call;
+  const names = namesOf(call);
+  return {
+    shared: call,
+    names,
+    id,
+    line,
+    timeMs,
+    lagMs,
+    latencyMs,
+    recordHash,
+    quantities,
+    legs,
+    statedCost,
+    span,
+    parentSpan,
+    dimensions,
+  };
+}
 
 export const layoutsIn = remembered((layout): readonly string[] => layout.split('+'));

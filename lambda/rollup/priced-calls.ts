@@ -1,9 +1,10 @@
 import { isUnpriced, priceUsage } from '../../pricing/cost.ts';
 import { noQuantities } from '../../pricing/meters.ts';
 import { type Chunk, readRow } from '../ledger/chunk.ts';
-import type { LabelSet } from '../ledger/labels.ts';
-import { BLANK_CALL, blankOf, type Call } from '../model/call.ts';
+import type { StoredCall } from '../ledger/labels.ts';
+import { CALL_FIELDS } from '../model/call.ts';
 import type { PricedCall } from '../model/logged-line.ts';
+import { blanksOf } from '../model/shapes.ts';
 import type { PriceGroup } from './price-groups.ts';
 import type { PricedRows } from './priced-rows.ts';
 import type { Origin, Origins } from './selection.ts';
@@ -11,9 +12,14 @@ import type { Origin, Origins } from './selection.ts';
 /** Is given one object again and again, filled in for each row. It must copy what it keeps. */
 export type Visitor = (call: PricedCall, chunk: Chunk, row: number) => void;
 
-const BLANK_PRICED_CALL = blankOf<PricedCall & LabelSet>([
-  ...(Object.keys(BLANK_CALL) as (keyof Call)[]),
-  ...(['source', 'path', 'modelId', 'card', 'cost', 'unpricedReason'] as const),
+const blankPricedCall = blanksOf<PricedCall & StoredCall>([
+  ...CALL_FIELDS,
+  'source',
+  'path',
+  'modelId',
+  'card',
+  'cost',
+  'unpricedReason',
 ]);
 
 /** Visits priced calls one by one. `visitorFor` is asked once for each group, and may decline it. */
@@ -25,7 +31,7 @@ export function visitPricedCalls(
 ): void {
   const { chunk, codes, groups, prices } = rows;
   const cursorOf = ({ labels, card }: PriceGroup) => {
-    const call: PricedCall = Object.assign({ ...BLANK_PRICED_CALL }, labels);
+    const call: PricedCall = Object.assign(blankPricedCall(), labels);
     call.quantities &&= noQuantities();
     call.modelId = labels.model && prices.modelId(labels.provider, labels.model, labels.account);
     call.card = card;

@@ -1,4 +1,5 @@
-import { type Chunk, ChunkBuilder, callAt, type StoredCall } from '../ledger/chunk.ts';
+import { type Chunk, callAt, type StoredCall } from '../ledger/chunk.ts';
+import { ChunkBuilder } from '../ledger/chunk-builder.ts';
 import type { LabelSet } from '../ledger/labels.ts';
 import type { Contribution } from '../ledger/manifest.ts';
 

@@ -2,7 +2,8 @@ import { tableFromArrays, tableFromIPC, tableToIPC } from '@uwdata/flechette';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeChunk, encodeChunk } from '../../lambda/ledger/arrow.ts';
-import { ChunkBuilder, callAt } from '../../lambda/ledger/chunk.ts';
+import { callAt } from '../../lambda/ledger/chunk.ts';
+import { ChunkBuilder } from '../../lambda/ledger/chunk-builder.ts';
 import { DamagedObject } from '../../lambda/ledger/stored.ts';
 import { METERS, noQuantities } from '../../pricing/meters.ts';
 

@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../../../pricing/usage/fields.ts';
-import { blankOf } from '../../model/call.ts';
 import { fillDimensions, inheritLabels, LABELS, type WithDimensions } from '../../model/labels.ts';
+import { blanksOf } from '../../model/shapes.ts';
 import { decoded } from '../json.ts';
 import { DimensionKeys, readDimensionTag } from './dimensions.ts';
 import { byLayout, labelWordOf, wordOf } from './layout.ts';
@@ -26,11 +26,7 @@ export type RawName = (typeof RAW_FIELDS)[number]['name'];
 /** Values as the record has them, unchecked. */
 export type RawLabels = Record<RawName, unknown> & WithDimensions;
 
-const NO_LABELS = blankOf<RawLabels>([...RAW_FIELDS.map(({ name }) => name), 'dimensions']);
-
-export function noLabels(): RawLabels {
-  return { ...NO_LABELS };
-}
+export const noLabels = blanksOf<RawLabels>([...RAW_FIELDS.map(({ name }) => name), 'dimensions']);
 
 const LABEL_OF_WORD = new Map(
   RAW_FIELDS.flatMap(({ name, keys }) =>
@@ -133,6 +129,7 @@ export function setLabel(labels: RawLabels, name: RawName, value: unknown): void
   else if (name === 'serviceTier') labels.serviceTier = scalar;
   else if (name === 'project') labels.project = scalar;
   else if (name === 'apiKey') labels.apiKey = scalar;
+  else if (name === 'latency_ms') labels.latency_ms = scalar;
   else labels[name] = scalar;
 }
 

@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, isFields, textOf } from '../../../pricing/usage/fields.ts';
-import type { Call } from '../../model/call.ts';
+import { type CallRow, callOf, rowOf } from '../../model/call.ts';
 import { inheritLabels } from '../../model/labels.ts';
 import { BadRecord } from '../errors.ts';
 import type { TableNotation } from '../framing/table.ts';
@@ -10,7 +10,8 @@ import { CallBuilder } from './call.ts';
 import { lookFor } from './dimensions.ts';
 import { labelsOf } from './labels.ts';
 import { MappedFields } from './mapped.ts';
-import { recordHashOf, writerOf } from './record-identity.ts';
+import { recordHashOf } from './record-identity.ts';
+import { type RecordLayout, recordLayoutOf } from './record-layout.ts';
 import { isLogRecord, NO_CALLS, type Searcher, search, searchValue } from './search.ts';
 import { rejectStrayCounts } from './stray-counts.ts';
 import { Streams } from './streams.ts';
@@ -21,7 +22,7 @@ import type { LogFormat, RawCall, Span } from './types.ts';
 /** Reads the log records of one file into calls. */
 export class LogReader implements Searcher {
   readonly streams = new Streams({
-    onCall: (call) => this.#send(call),
+    onCall: (call) => this.#send(rowOf(call)),
     onReject: (line, reason) => this.#tally.reject(line, reason),
   });
   record: Fields = {};
@@ -39,6 +40,9 @@ export class LogReader implements Searcher {
   /** Spans and parts of records that were dealt with one by one, so that their record is not skipped too. */
   #parts = 0;
   #nesting = 0;
+  /** The last record whose layout was looked up, as it is needed again for its calls. */
+  #studied: Fields | undefined;
+  #layout: RecordLayout | undefined;
 
   constructor(path: string, settings: ReadSettings, sink: CallSink, tally: Tally) {
     this.#builder = new CallBuilder(path, settings);
@@ -86,7 +90,9 @@ export class LogReader implements Searcher {
     if (depth + this.#nesting > LIMITS.depth) throw new BadRecord(PAST_LIMIT.depth);
     let calls = this.#mapped?.callsIn(record, this, this.#builder.notation) ?? NO_CALLS;
     if (calls.length === 0)
-      calls = Array.isArray(record) ? searchValue(record, this, depth + 1) : search(record, this, depth);
+      calls = Array.isArray(record)
+        ? searchValue(record, this, depth + 1)
+        : search(record, this.#layoutOf(record), this, depth);
     if (calls.length === 0 && depth === 0 && !this.#format) rejectStrayCounts(record);
     for (const found of calls) found.record ??= record;
     return calls;
@@ -139,7 +145,7 @@ export class LogReader implements Searcher {
     this.needsNeighbours = true;
     this.#mapped?.applyTo(span, record);
     // A span's attributes vary from call to call, so its format alone stands for its logger.
-    span.layout = writerOf(this.#format?.name ?? '', {}).layout;
+    span.layout = recordLayoutOf({}).writerOf(this.#format?.name ?? '').layout;
     this.#traces ??= new Traces({
       onCall: (call) => this.#sendSpan(call),
       onSkip: () => this.#tally.skip('spans that are not LLM calls'),
@@ -170,6 +176,14 @@ export class LogReader implements Searcher {
     return { calls, empty };
   }
 
+  #layoutOf(record: Fields): RecordLayout {
+    if (record !== this.#studied) {
+      this.#layout = recordLayoutOf(record);
+      this.#studied = record;
+    }
+    return this.#layout as RecordLayout;
+  }
+
   #skip(count: number): void {
     this.#tally.skip(this.#format?.skips ?? 'records that are not about an LLM call', count);
   }
@@ -177,6 +191,7 @@ export class LogReader implements Searcher {
   #begin(record: Fields, line: number): void {
     lookFor(this.#builder.dimensions);
     this.record = record;
+    this.#studied = undefined;
     this.#line = line;
     this.#format = undefined;
   }
@@ -189,11 +204,12 @@ export class LogReader implements Searcher {
       this.#mapped?.applyTo(found, this.record);
       if (record !== this.record) this.#mapped?.applyTo(found, record);
       try {
-        const writer = writerOf(this.#format?.name ?? this.#plainFormat, record);
+        const writer = this.#layoutOf(record).writerOf(this.#format?.name ?? this.#plainFormat);
         const call = this.#builder.build(usage, labels, this.#line, writer);
         if (call.id === undefined) call.recordHash = recordHashOf(record, labels);
-        if (spans) Object.assign(call, spans);
-        if (guess) guess.settle(call);
+        call.span = spans?.span;
+        call.parentSpan = spans?.parentSpan;
+        if (guess) guess.settle(callOf(call));
         else this.#send(call);
       } catch (error) {
         this.#tally.blame(this.#line, error);
@@ -218,7 +234,7 @@ export class LogReader implements Searcher {
     }
   }
 
-  #send(call: Call): void {
+  #send(call: CallRow): void {
     this.#tally.calls++;
     this.#sink.add(call);
   }

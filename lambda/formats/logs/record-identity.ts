@@ -1,8 +1,7 @@
 import { remembered } from '../../../pricing/remembered.ts';
 import { type Fields, isFields } from '../../../pricing/usage/fields.ts';
 import { hashText, mix, quickHash } from '../../model/fingerprint.ts';
-import { type RawLabels, studyLabels } from './labels.ts';
-import { byLayout } from './layout.ts';
+import type { LabelLayout, RawLabels } from './labels.ts';
 
 /** What a record's format and keys say about the logger that wrote it. */
 export interface Writer {
@@ -14,18 +13,13 @@ export interface Writer {
 /** A key for a time that says which end of the call it is. */
 export const START_KEY = /start|begin|request/i;
 
-const writersOf = byLayout((keys) => {
-  const timeKey = keys[studyLabels(keys).best.indexOf('time')] ?? '';
-  return remembered(
-    (format): Writer => ({
-      layout: hashText(JSON.stringify([format, keys.toSorted()])).slice(0, 8),
-      stampsStart: START_KEY.test(timeKey),
-    }),
-  );
-});
-
-export function writerOf(format: string, record: Fields): Writer {
-  return writersOf(record)(format);
+/** The writer of records with these keys, by the name of their format. */
+export function writersOf(keys: string[], labels: LabelLayout): (format: string) => Writer {
+  const stampsStart = START_KEY.test(keys[labels.best.indexOf('time')] ?? '');
+  return remembered((format) => ({
+    layout: hashText(JSON.stringify([format, keys.toSorted()])).slice(0, 8),
+    stampsStart,
+  }));
 }
 
 /**

@@ -3,6 +3,7 @@ import { LOG_FORMATS } from './formats/index.ts';
 import { type LabelLayout, studyLabels } from './labels.ts';
 import { byLayout, wordOf } from './layout.ts';
 import { NEVER_A_CALL, NEVER_A_LIST } from './prompt-keys.ts';
+import { type Writer, writersOf } from './record-identity.ts';
 import type { LogFormat } from './types.ts';
 
 /** Text under these keys may be a record that a logger wrapped. Any other text may be a prompt. */
@@ -31,6 +32,7 @@ export interface RecordLayout {
   hasRequest: boolean;
   counts: CountLayout | undefined;
   labels: LabelLayout;
+  writerOf(format: string): Writer;
   /** For each key in turn. */
   children: (Child | undefined)[];
   /** Searched only when the object has no call anywhere else. */
@@ -39,6 +41,7 @@ export interface RecordLayout {
 
 export const recordLayoutOf = byLayout((keys): RecordLayout => {
   const words = keys.map(wordOf);
+  const labels = studyLabels(keys);
   return {
     formats: LOG_FORMATS.filter((format) => format.keys.some((key) => keys.includes(key))),
     isLog: words.some((word) => LOG_KEY.test(word)),
@@ -47,7 +50,8 @@ export const recordLayoutOf = byLayout((keys): RecordLayout => {
     mayHoldOriginal: words.some((word) => MAY_HOLD_ORIGINAL.test(word)),
     hasRequest: keys.includes('request'),
     counts: studyCounts(keys),
-    labels: studyLabels(keys),
+    labels,
+    writerOf: writersOf(keys, labels),
     children: keys.map(childOf),
     fallbackKeys: keys.filter((key) => key === 'metadata' || MAY_HOLD_JSON.test(wordOf(key))),
   };

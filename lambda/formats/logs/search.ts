@@ -32,9 +32,8 @@ export function isLogRecord(record: Fields): boolean {
 }
 
 /** The calls in an object, at its top level or under any key, with the labels on the way to them. */
-export function search(object: Fields, log: Searcher, depth: number): RawCall[] {
+export function search(object: Fields, layout: RecordLayout, log: Searcher, depth: number): RawCall[] {
   if (depth > LIMITS.depth) throw new BadRecord(PAST_LIMIT.depth);
-  const layout = recordLayoutOf(object);
   for (const format of layout.formats) {
     if (format.recognizes(object)) return log.readFormat(format, object);
   }
@@ -92,7 +91,7 @@ function searchFallbackKeys(
 }
 
 export function searchValue(value: Fields, log: Searcher, depth: number): RawCall[] {
-  if (!Array.isArray(value)) return search(value, log, depth);
+  if (!Array.isArray(value)) return search(value, recordLayoutOf(value), log, depth);
   const streamed = isOneStream(value) ? readStream(value) : undefined;
   return streamed
     ? [{ usage: streamed, labels: noLabels(), record: undefined }]

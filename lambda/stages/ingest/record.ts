@@ -33,7 +33,7 @@ export function partSink(writer: CallWriter): CallSink & { part: Part } {
     add(call) {
       part.firstMs = Math.min(call.timeMs, part.firstMs ?? call.timeMs);
       part.lastMs = Math.max(call.timeMs, part.lastMs ?? call.timeMs);
-      writer.add(call, source);
+      writer.addRow(call, source);
     },
     drain: () => writer.drain(),
   };

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import { encodeChunk } from '../../ledger/arrow.ts';
-import { ChunkBuilder } from '../../ledger/chunk.ts';
+import { ChunkBuilder } from '../../ledger/chunk-builder.ts';
 import { keys } from '../../ledger/keys.ts';
 import { DAY_MS, type Day, dayOf } from '../../model/calendar.ts';
-import type { Call } from '../../model/call.ts';
+import type { Call, CallRow } from '../../model/call.ts';
 import { getOrAdd } from '../../model/collections.ts';
 import type { Store } from '../../model/store.ts';
 import { PARALLEL } from './objects.ts';
@@ -18,6 +18,8 @@ export interface WrittenChunk {
   sources: string[];
 }
 
+const newBuilder = (): ChunkBuilder => new ChunkBuilder();
+
 /** Sorts calls into their days and writes them out as chunks. None counts until a receipt names it. */
 export class CallWriter {
   private readonly store: Store;
@@ -30,12 +32,11 @@ export class CallWriter {
   }
 
   add(call: Call, source: string): void {
-    const dayNumber = Math.floor(call.timeMs / DAY_MS) | 0;
-    (this.builders.get(dayNumber) ?? getOrAdd(this.builders, dayNumber, () => new ChunkBuilder())).add(
-      call,
-      source,
-    );
-    this.heldRows++;
+    this.builderAt(call.timeMs).add(call, source);
+  }
+
+  addRow(call: CallRow, source: string): void {
+    this.builderAt(call.timeMs).addRow(call, source);
   }
 
   async drain(): Promise<void> {
@@ -45,6 +46,11 @@ export class CallWriter {
   async finish(): Promise<WrittenChunk[]> {
     await this.flush();
     return this.written;
+  }
+
+  private builderAt(timeMs: number): ChunkBuilder {
+    this.heldRows++;
+    return getOrAdd(this.builders, Math.floor(timeMs / DAY_MS) | 0, newBuilder);
   }
 
   private async flush(): Promise<void> {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../../lambda/config/load.ts';
 import { decodeChunk, encodeChunk } from '../../../lambda/ledger/arrow.ts';
-import { ChunkBuilder, callAt } from '../../../lambda/ledger/chunk.ts';
+import { callAt } from '../../../lambda/ledger/chunk.ts';
+import { ChunkBuilder } from '../../../lambda/ledger/chunk-builder.ts';
 import { chat, jsonLines, logged, read, TIME } from './support.ts';
 
 const REPOSITORY = [{ name: 'repository', fields: ['repo', 'git.repository'] }];

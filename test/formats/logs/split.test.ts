@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joinRanges, readRange, splitFile } from '../../../lambda/formats/split.ts';
+import { callOf } from '../../../lambda/model/call.ts';
 import { chat, fileOf, jsonLines, logged, read } from './support.ts';
 
 const RANGE_BYTES = 16 * 1024 * 1024;
@@ -16,7 +17,12 @@ async function readInRanges(file, rangeBytes) {
   const parts = [];
   for (const range of await splitFile(file, rangeBytes)) {
     const calls = [];
-    const reading = await readRange(file, range, { mapping: undefined }, { add: (call) => calls.push(call) });
+    const reading = await readRange(
+      file,
+      range,
+      { mapping: undefined },
+      { add: (call) => calls.push(callOf(call)) },
+    );
     parts.push({ calls, reading: JSON.parse(JSON.stringify(reading)) });
   }
   const { reading, lineOffsets } = joinRanges(parts.map((part) => part.reading));

@@ -2,6 +2,7 @@ import { mapping } from '../../../lambda/config/mappings.ts';
 import { readFile } from '../../../lambda/formats/read-file.ts';
 import type { InputFile } from '../../../lambda/formats/types.ts';
 import type { Call } from '../../../lambda/model/call.ts';
+import { callOf } from '../../../lambda/model/call.ts';
 import { distinctCalls } from '../../../lambda/rollup/distinct.ts';
 import { tokenCounts } from '../../../pricing/meters.ts';
 
@@ -32,7 +33,7 @@ export async function read(content: string | Uint8Array | InputFile, options: Op
     dimensions: options.dimensions,
   };
   const records: Call[] = [];
-  const reading = await readFile(file, settings, { add: (call) => records.push(call) });
+  const reading = await readFile(file, settings, { add: (call) => records.push(callOf(call)) });
   return { ...reading, records, distinct: distinctCalls(records) };
 }
 
