@@ -34,7 +34,7 @@ export function alarmOnQueue(stageQueue: StageQueue, topic: ITopic): void {
 export function alarmOnLoop(scope: Construct, queues: Record<Stage, StageQueue>, topic: ITopic): void {
   alarm(scope, 'LoopAlarm', topic, {
     metric: new MathExpression({
-      expression: 'IF(FILL(ingest, 0) == 0, FILL(rollup, 0) + FILL(reconcile, 0), 0)',
+      expression: 'IF(FILL(ingest, 0) == 0, FILL(solo, 0) + FILL(rollup, 0) + FILL(reconcile, 0), 0)',
       usingMetrics: byStage((stage) => queues[stage].queue.metricNumberOfMessagesSent()),
       period: Duration.hours(1),
     }),

@@ -12,10 +12,10 @@ import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import {
   DELIVERY_HANDLERS,
-  HANDLER_TIMEOUT_SECONDS,
   type HandlerName,
   RESOURCES_VARIABLE,
   type Resources,
+  timeoutSeconds,
 } from '../lambda/aws/resources.ts';
 
 export interface HandlerProps {
@@ -53,8 +53,8 @@ export class Handler extends Construct {
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       memorySize,
-      timeout: Duration.seconds(HANDLER_TIMEOUT_SECONDS),
-      // Two busy days wake each other for as long as files come, and Lambda would cut that chain at 16.
+      timeout: Duration.seconds(timeoutSeconds(name)),
+      // Busy days wake each other, as do a huge file's ranges, and Lambda would cut such a chain at 16.
       recursiveLoop: name in resources.queues ? RecursiveLoop.ALLOW : undefined,
       role,
       logGroup,

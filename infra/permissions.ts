@@ -46,11 +46,26 @@ const NEEDS: Record<HandlerName, Needs> = {
   ingest: {
     objects: { GetObject: ['inbox/*', 'ledger/*'], PutObject: ['ledger/*'] },
     items: {
+      BatchGetItem: ['files', 'alerts'],
+      Query: ['batches'],
+      PutItem: ['files', 'alerts'],
+      BatchWriteItem: ['alerts', 'batches'],
+    },
+    wakes: ['solo', 'rollup'],
+    alerts: true,
+  },
+  solo: {
+    objects: {
+      GetObject: ['inbox/*', 'ledger/*'],
+      PutObject: ['ledger/*'],
+      DeleteObject: ['ledger/ranges/*'],
+    },
+    items: {
       BatchGetItem: ['files', 'alerts', 'attempts'],
       PutItem: ['files', 'alerts'],
       BatchWriteItem: ['alerts', 'attempts'],
     },
-    wakes: ['rollup'],
+    wakes: ['solo', 'rollup'],
     alerts: true,
   },
   rollup: {

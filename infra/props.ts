@@ -47,10 +47,15 @@ export interface TieoutProps {
    */
   readonly memorySize?: number;
   /**
-   * How many jobs of a stage run at once; at least 2.
-   * @default 4, 3 and 2, which leave one of a new account's 10 for the other functions
+   * How many jobs of a stage run at once; at least 2. `ingest` takes small files in batches, and `solo` large ones.
+   * @default 2, 2, 3 and 2, which leave one of a new account's 10 for the other functions
    */
-  readonly concurrency?: { readonly ingest?: number; readonly rollup?: number; readonly reconcile?: number };
+  readonly concurrency?: {
+    readonly ingest?: number;
+    readonly solo?: number;
+    readonly rollup?: number;
+    readonly reconcile?: number;
+  };
   /**
    * How long a day, and then a month, waits for more files before it is recomputed; up to 15 minutes.
    * @default 30 seconds

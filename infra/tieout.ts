@@ -21,14 +21,14 @@ import { Handler } from './handler.ts';
 import { notifyOfInbox } from './notifications.ts';
 import { type Parts, PULLED, permissionsFor } from './permissions.ts';
 import type { TieoutProps } from './props.ts';
-import { StageQueue } from './stage-queue.ts';
+import { BATCHES, StageQueue } from './stage-queue.ts';
 import { createBucket, createTable } from './storage.ts';
 import { createTopic } from './topic.ts';
 import { createConfigPolicy, createReaderPolicy, createUploaderPolicy } from './user-policies.ts';
 
 export type { MailProps, TieoutProps } from './props.ts';
 
-const CONCURRENCY: Record<Stage, number> = { ingest: 4, rollup: 3, reconcile: 2 };
+const CONCURRENCY: Record<Stage, number> = { ingest: 2, solo: 2, rollup: 3, reconcile: 2 };
 const MEGABYTES = 2048;
 /** A month's whole report is held in memory. This is the most that a new account is sure to allow. */
 const RECONCILE_MEGABYTES = 3008;
@@ -66,9 +66,7 @@ export class Tieout extends Construct {
     this.readerPolicy = createReaderPolicy(this, this.bucket, key);
 
     const delay = props.delay ?? Duration.seconds(30);
-    const queues = byStage(
-      (stage) => new StageQueue(this, `${stage}Queue`, stage === 'ingest' ? undefined : delay),
-    );
+    const queues = byStage((stage) => new StageQueue(this, stage, delay));
     const parts = { bucket: this.bucket, table: this.table, topic: this.topic, queues, key };
     const handler = (name: HandlerName): Handler =>
       new Handler(this, name, {
@@ -104,12 +102,10 @@ export class Tieout extends Construct {
   }
 
   private work(stage: Stage, handler: Handler, stageQueue: StageQueue, maxConcurrency: number): Handler {
-    // A file has an invocation to itself, so that one which kills the function takes no other with it.
-    const batchSize = stage === 'ingest' ? 1 : 10;
     // Reserved concurrency would fail to deploy in a new account.
     handler.function.addEventSourceMapping('Jobs', {
       eventSourceArn: stageQueue.queue.queueArn,
-      batchSize,
+      ...BATCHES[stage],
       maxConcurrency,
       reportBatchItemFailures: true,
     });

@@ -2,6 +2,7 @@ import { splitFile } from '../../lambda/formats/split.ts';
 import type { ReceiptDraft } from '../../lambda/ledger/receipt.ts';
 import { groupBy } from '../../lambda/model/collections.ts';
 import { draftOfRanges } from '../../lambda/stages/ingest/ranges.ts';
+import { textBytes } from '../../lambda/stages/ingest/record.ts';
 import type { Progress } from '../progress.ts';
 import type { Threads } from '../threads.ts';
 import { type LocalFile, openLocal } from './files.ts';
@@ -12,13 +13,11 @@ const TASK_BYTES = 8_000_000;
 const SPLIT_ABOVE_BYTES = 32_000_000;
 /** Opening a file takes about as long as reading this much. */
 const FILE_OVERHEAD_BYTES = 8000;
-/** Logs gzip to about an eighth. Only the sharing of work goes by a file's name. */
-const GZIP_RATIO = 8;
 
 type ReadTask = Task & { kind: 'files' | 'range' };
 
-function workBytes({ path, sizeBytes }: LocalFile): number {
-  return FILE_OVERHEAD_BYTES + sizeBytes * (path.endsWith('.gz') ? GZIP_RATIO : 1);
+function workBytes(file: LocalFile): number {
+  return FILE_OVERHEAD_BYTES + textBytes(file);
 }
 
 /** Small files are read together and a huge one in ranges, so that the tasks are of a size. */

@@ -25,7 +25,7 @@ export async function ingestConfig(folder: Folder): Promise<void> {
     () => false,
     (error) => error instanceof UnreadableObject,
   );
-  if (hasChanged || isLost) await ingest(folder, { stage: 'ingest', path: CONFIG_PATH, deleted: true });
+  if (hasChanged || isLost) await ingest(folder, { path: CONFIG_PATH, deleted: true });
 }
 
 /** Brings the ledger into line with the inbox. In a folder, a file that is gone has been deleted. */

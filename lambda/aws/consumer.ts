@@ -3,17 +3,28 @@ import type { Logger } from '@aws-lambda-powertools/logger';
 import { type Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { getOrAdd } from '../model/collections.ts';
-import type { Job } from '../stages/pipeline.ts';
+import type { BatchSizes } from '../stages/ingest/batch.ts';
 import type { Deployment } from './clients.ts';
 import { LastRuns } from './last-runs.ts';
-import { jobsIn } from './queues.ts';
+import { jobsIn, type QueuedJob } from './queues.ts';
 import type { Stage } from './resources.ts';
 import { lease, retrySoon } from './visibility.ts';
 
 export type QueueHandler = (event: SQSEvent) => Promise<SQSBatchResponse>;
-type JobOf<S extends Stage> = Extract<Job, { stage: S }>;
+type JobOf<S extends Stage> = Extract<QueuedJob, { stage: S }>;
+
+const MB = 1024 * 1024;
+
+/** What one invocation takes on. */
+export const SIZES: BatchSizes & { rangeBytes: number } = {
+  sharingBytes: MB / 2,
+  fileBytes: 8 * MB,
+  batchBytes: 64 * MB,
+  rangeBytes: 256 * MB,
+};
 
 export interface Runtime {
+  sizes: typeof SIZES;
   deployment: Deployment;
   logger: Logger;
   metrics: Metrics;
@@ -33,7 +44,8 @@ export function consume<S extends Stage>(
   async function runJobs(record: SQSRecord, batchRuns: Map<string, Promise<void>>): Promise<void> {
     for (const job of jobsIn(record.body).filter((each) => !lastRuns.covers(each, record))) {
       if (job.stage !== stage) throw new Error(`A ${job.stage} job is in the ${stage} queue`);
-      const run = (): Promise<void> => observe(runtime, job, () => work(job as JobOf<S>, record));
+      const run = (): Promise<void> =>
+        observe(runtime, job, () => work(job as JobOf<S>, record).then(() => 0));
       await getOrAdd(batchRuns, JSON.stringify(job), run);
       lastRuns.add(job, record);
     }
@@ -50,7 +62,7 @@ export function consume<S extends Stage>(
         await runJobs(record, batchRuns);
       } catch (error) {
         runtime.logger.error('A message failed', { messageId: record.messageId, error });
-        await retrySoon(runtime.deployment, stage, record);
+        await retrySoon(runtime.deployment, stage, [record]);
         throw error;
       }
     }
@@ -59,19 +71,23 @@ export function consume<S extends Stage>(
   };
 }
 
-async function observe({ logger, metrics }: Runtime, job: Job, run: () => Promise<void>): Promise<void> {
+/** Logs a job, or a batch of files, and publishes its metrics. `run` gives the number of files that failed. */
+export async function observe(
+  { logger, metrics }: Runtime,
+  job: QueuedJob | { stage: Stage; files: number },
+  run: () => Promise<number>,
+): Promise<void> {
   const startedMs = performance.now();
-  let failed = true;
+  let failures = 1;
   logger.info('Job started', { job });
   try {
-    await run();
-    failed = false;
+    failures = await run();
   } finally {
     const durationMs = Math.round(performance.now() - startedMs);
-    logger.info(failed ? 'Job failed' : 'Job done', { job, durationMs });
+    logger.info(failures > 0 ? 'Job failed' : 'Job done', { job, durationMs });
     metrics.addDimension('stage', job.stage);
     metrics.addMetric('JobDuration', MetricUnit.Milliseconds, durationMs);
-    metrics.addMetric('JobFailures', MetricUnit.Count, Number(failed));
+    metrics.addMetric('JobFailures', MetricUnit.Count, failures);
     metrics.publishStoredMetrics();
   }
 }

@@ -1,5 +1,5 @@
 import type { SQSRecord } from 'aws-lambda';
-import type { Job } from '../stages/pipeline.ts';
+import type { QueuedJob } from './queues.ts';
 
 /** How far the clocks of two SQS hosts are allowed to differ. */
 const CLOCK_MARGIN_MS = 5000;
@@ -12,12 +12,12 @@ const CLOCK_MARGIN_MS = 5000;
 export class LastRuns {
   private readonly startsMs = new Map<string, number>();
 
-  covers(job: Job, { attributes }: SQSRecord): boolean {
+  covers(job: QueuedJob, { attributes }: SQSRecord): boolean {
     return Number(attributes.SentTimestamp) + CLOCK_MARGIN_MS < (this.startsMs.get(JSON.stringify(job)) ?? 0);
   }
 
-  add(job: Job, { attributes }: SQSRecord): void {
-    if (job.stage === 'ingest') return;
+  add(job: QueuedJob, { attributes }: SQSRecord): void {
+    if ('path' in job) return;
     this.startsMs.set(JSON.stringify(job), Number(attributes.ApproximateFirstReceiveTimestamp));
   }
 }

@@ -13,25 +13,31 @@ import { INBOX_FOLDER } from './resources.ts';
 
 export const MESSAGES_PER_BATCH = 10;
 
+export interface SoloJob extends Omit<IngestJob, 'stage'> {
+  stage: 'solo';
+  /** Follows a job that read a range of this file. */
+  resumes?: boolean;
+}
+
+export type QueuedJob = Job | SoloJob;
+
+const fileJob = { path: z.string(), deleted: z.boolean().optional(), lostSource: z.string().optional() };
+
 const s3Record = z.object({
   eventName: z.string(),
   s3: z.object({ object: z.object({ key: z.string(), versionId: z.string().nullish() }) }),
 });
 
 const message = z.union([
-  z.object({
-    stage: z.literal('ingest'),
-    path: z.string(),
-    deleted: z.boolean().optional(),
-    lostSource: z.string().optional(),
-  }),
+  z.object({ stage: z.literal('ingest'), ...fileJob }),
+  z.object({ stage: z.literal('solo'), ...fileJob, resumes: z.boolean().optional() }),
   z.object({ stage: z.literal('rollup'), partition: z.string(), audit: z.enum(['list', 'open']).optional() }),
   z.object({ stage: z.literal('reconcile'), month: z.string() }),
   z.object({ Records: z.array(s3Record) }),
   z.object({ Event: z.literal('s3:TestEvent') }),
 ]);
 
-export async function enqueue({ sqs, queues }: Deployment, jobs: Job[]): Promise<void> {
+export async function enqueue({ sqs, queues }: Deployment, jobs: QueuedJob[]): Promise<void> {
   const batches = [...groupBy(jobs, (job) => queues[job.stage])].flatMap(([QueueUrl, queued]) =>
     chunk(queued, MESSAGES_PER_BATCH).map((batch) => ({ QueueUrl, Entries: batch.map(toEntry) })),
   );
@@ -43,7 +49,7 @@ export async function enqueue({ sqs, queues }: Deployment, jobs: Job[]): Promise
 }
 
 /** The jobs that a message asks for: one that a stage sent, or those of an S3 event. */
-export function jobsIn(body: string): Job[] {
+export function jobsIn(body: string): QueuedJob[] {
   const parsed = message.parse(JSON.parse(body));
   if ('stage' in parsed) return [parsed];
   return 'Records' in parsed ? parsed.Records.flatMap(ingestJobs) : [];
@@ -53,9 +59,9 @@ export function jobsIn(body: string): Job[] {
  * A FIFO group gives each partition and month one writer at a time. The deduplication id is unique
  * because SQS would otherwise swallow the last update of a burst for five minutes.
  */
-function toEntry(job: Job, index: number): SendMessageBatchRequestEntry {
+function toEntry(job: QueuedJob, index: number): SendMessageBatchRequestEntry {
   const entry = { Id: String(index), MessageBody: JSON.stringify(job) };
-  if (job.stage === 'ingest') return entry;
+  if ('path' in job) return entry;
   const MessageGroupId = job.stage === 'rollup' ? job.partition : job.month;
   return { ...entry, MessageGroupId, MessageDeduplicationId: randomUUID() };
 }

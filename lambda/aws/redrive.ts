@@ -1,7 +1,6 @@
 import { DeleteMessageBatchCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
-import type { Job } from '../stages/pipeline.ts';
 import type { Deployment } from './clients.ts';
-import { enqueue, jobsIn, MESSAGES_PER_BATCH } from './queues.ts';
+import { enqueue, jobsIn, MESSAGES_PER_BATCH, type QueuedJob } from './queues.ts';
 import { STAGES } from './resources.ts';
 
 /**
@@ -29,7 +28,7 @@ export async function redrive(deployment: Deployment): Promise<{ jobs: number; d
   return redriven;
 }
 
-function readLetter(body: string): Job[] | undefined {
+function readLetter(body: string): QueuedJob[] | undefined {
   try {
     return jobsIn(body);
   } catch {

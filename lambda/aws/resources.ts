@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { Job } from '../stages/pipeline.ts';
 
-export type Stage = Job['stage'];
-export const STAGES = ['ingest', 'rollup', 'reconcile'] as const satisfies Stage[];
+/** Each has a queue and a function. `ingest` takes small files in batches, and `solo` the others one by one. */
+export type Stage = Job['stage'] | 'solo';
+export const STAGES = ['ingest', 'solo', 'rollup', 'reconcile'] as const satisfies Stage[];
 /** A stack has these only when it is asked to. */
 export const DELIVERY_HANDLERS = ['pull', 'mail', 'slack'] as const;
 /** `watch` runs daily, and `catchUp` after a deploy. */
@@ -11,6 +12,11 @@ export type HandlerName = Stage | 'watch' | 'catchUp' | (typeof DELIVERY_HANDLER
 /** The most that Lambda allows. */
 export const HANDLER_TIMEOUT_SECONDS = 900;
 
+/** A batch takes a second or two. Its other files wait out the timeout if one of them stalls it. */
+export function timeoutSeconds(name: HandlerName): number {
+  return name === 'ingest' ? 30 : HANDLER_TIMEOUT_SECONDS;
+}
+
 export const INBOX_FOLDER = 'inbox/';
 /** A copy of `Resources` in the bucket, so that the CLI needs only the bucket's name. */
 export const RESOURCES_KEY = 'stack.json';
@@ -18,7 +24,10 @@ export const RESOURCES_KEY = 'stack.json';
 export const RESOURCES_VARIABLE = 'TIEOUT_RESOURCES';
 export const TEAM_INDEX = 'byTeam';
 
-const queueUrls = z.record(z.enum(STAGES), z.string());
+/** In a stack without a solo queue, every file is alone in the ingest queue. */
+const queueUrls = z
+  .object({ ingest: z.string(), solo: z.string().optional(), rollup: z.string(), reconcile: z.string() })
+  .transform((urls) => ({ ...urls, solo: urls.solo ?? urls.ingest }));
 
 const resourcesSchema = z.object({
   version: z.literal(1),
@@ -43,5 +52,10 @@ export function resourcesText(resources: Resources): string {
 }
 
 export function byStage<T>(valueFor: (stage: Stage) => T): Record<Stage, T> {
-  return { ingest: valueFor('ingest'), rollup: valueFor('rollup'), reconcile: valueFor('reconcile') };
+  return Object.fromEntries(STAGES.map((stage) => [stage, valueFor(stage)])) as Record<Stage, T>;
+}
+
+/** A day or a month has one writer at a time, and so a FIFO queue. Files need no order. */
+export function isOrdered(stage: Stage): boolean {
+  return stage === 'rollup' || stage === 'reconcile';
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Day, type Month, monthOf } from '../model/calendar.ts';
+import { fingerprint } from '../model/fingerprint.ts';
 
 /** A share of the ledger with one writer: a day of calls, or one of those below. */
 export type Partition = string;
@@ -24,6 +25,9 @@ export const keys = {
   newChunk: (day: Day): string => `ledger/calls/${day}/${randomUUID()}.arrow`,
   newExport: (): string => `ledger/exports/${randomUUID()}.json`,
   config: (contentHash: string): string => `ledger/config/${contentHash}.yaml`,
+
+  ranges: (path: string): string => `ledger/ranges/${fingerprint(path)}/`,
+  range: (path: string, basis: string, index: number): string => `${keys.ranges(path)}${basis}-${index}.json`,
 
   allNotes: 'ledger/notes/',
   notes: (partition: Partition): string => `ledger/notes/${partition}/`,

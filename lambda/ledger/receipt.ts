@@ -35,6 +35,8 @@ export const storedReceipt = z.object({
   parts: z.array(storedPart),
   /** The stored objects that hold the file's calls, exports or configuration, by partition. */
   objects: z.record(z.string(), texts),
+  /** Set when its chunks hold other files too, whose receipts were committed apart from this one. */
+  sharesChunks: z.boolean().optional(),
   /** The months that the file has something for. */
   months: texts,
   /** Those of them in which only a later release found anything. An upgrade adjusts no closed month. */

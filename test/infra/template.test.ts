@@ -67,7 +67,7 @@ describe('by default', () => {
     (stage) => {
       const { mapping, queue } = template.sourceOf(stage);
       expect(queue.VisibilityTimeout).toBeGreaterThanOrEqual(6 * template.functionFor(stage).Timeout);
-      expect(queue.FifoQueue ?? false).toBe(stage !== 'ingest');
+      expect(queue.FifoQueue ?? false).toBe(['rollup', 'reconcile'].includes(stage));
       expect(mapping.FunctionResponseTypes).toEqual(['ReportBatchItemFailures']);
       expect(mapping.ScalingConfig.MaximumConcurrency).toBe(SETTINGS.concurrency[stage]);
       expect(SETTINGS.queues[stage]).toEqual({
@@ -116,8 +116,8 @@ describe('by default', () => {
   test('dead letters, lag and failed schedules raise alarms, which the topic accepts', () => {
     const alarms = template.all('AWS::CloudWatch::Alarm');
     expect(alarms.flatMap(({ MetricName }) => MetricName ?? []).sort()).toEqual([
-      ...Array(3).fill('ApproximateAgeOfOldestMessage'),
-      ...Array(3).fill('ApproximateNumberOfMessagesVisible'),
+      ...Array(4).fill('ApproximateAgeOfOldestMessage'),
+      ...Array(4).fill('ApproximateNumberOfMessagesVisible'),
       ...Array(2).fill('Errors'),
     ]);
     for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([template.resources.topic]);
@@ -210,6 +210,7 @@ describe("each handler's policy", () => {
   /** Takes every handler down every path that makes a different request, failures included. */
   beforeAll(async () => {
     const cloud = new Cloud();
+    Object.assign(cloud.sizes, { fileBytes: 1000, rangeBytes: 1000 });
     const failedOnce = new Set();
     cloud.intercept = async (call, answer) => {
       calls.push(call);
@@ -225,6 +226,8 @@ describe("each handler's policy", () => {
     cloud.upload('july.jsonl', callLine('b', '2026-07-01'));
     cloud.upload('costs.json', costPage({ '2026-09-01': 50 }));
     cloud.upload('unknown.bin', '\u0000\u0001');
+    cloud.upload('large.bin', '\u0000'.repeat(2000));
+    cloud.upload('huge.jsonl', callLine('huge', '2026-09-01').repeat(10));
     await cloud.run();
     await cloud.invoke('watch', '2026-10-09T12:00:00Z').catch(() => {});
     await cloud.invoke('watch', '2026-10-10T12:00:00Z');

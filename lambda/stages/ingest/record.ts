@@ -16,6 +16,14 @@ import { type FileVersion, pathFactsOf, type ReadingConfig, settingsFor, setting
 
 const STRAY_CONFIG = /(^|\/)tieout\.ya?ml$/i;
 
+/** Logs gzip to about an eighth. */
+const GZIP_RATIO = 8;
+
+/** Roughly how much text a file holds. Only the sharing of work goes by a file's name. */
+export function textBytes({ path, sizeBytes }: Pick<InboxFile, 'path' | 'sizeBytes'>): number {
+  return sizeBytes * (path.endsWith('.gz') ? GZIP_RATIO : 1);
+}
+
 const sourcePrefix = randomBytes(9).toString('base64url');
 let sourceCount = 0;
 
@@ -104,7 +112,7 @@ function statusOf({ formats, skipped, rejected }: Reading): Receipt['status'] {
   return formats.length + skipped + rejected === 0 ? 'ignored' : 'read';
 }
 
-/** Reads files into the ledger. They share chunks, so their receipts must be committed all or none. */
+/** Reads files into the ledger. They share chunks: commit their receipts all or none, or mark them `sharesChunks`. */
 export async function recordFiles(
   store: Store,
   files: InboxFile[],

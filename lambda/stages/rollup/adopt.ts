@@ -13,6 +13,7 @@ import type { Pipeline } from '../pipeline.ts';
 import { getManifest } from '../store/manifests.ts';
 import { readNotes } from '../store/notes.ts';
 import { putJson } from '../store/objects.ts';
+import { unshared } from '../store/shared-chunks.ts';
 import { compact } from './compact.ts';
 import { keeperOf } from './keep.ts';
 
@@ -62,7 +63,7 @@ async function withReceipts(
   const added = new Map<string, ListedObject>();
   const keep = keeperOf(store, partition, before);
   const arrivals = new Map(before.files.map(({ contentHash, arrival = 0 }) => [contentHash, arrival]));
-  for (const receipt of receipts) {
+  for (const receipt of await unshared(store, partition, receipts, (source) => adoptedSources.has(source))) {
     const objectKeys = receipt.objects[partition];
     const kept = await keep(files.get(receipt.path) ?? [], receipt);
     const arrival = arrivals.get(receipt.contentHash) ?? before.revision + 1;

@@ -1,19 +1,27 @@
 import pMap from 'p-map';
-import { CONFIG, keys, type Partition } from '../../ledger/keys.ts';
+import { CONFIG, isDay, keys, type Partition } from '../../ledger/keys.ts';
 import { type Note, type Receipt, storedNote } from '../../ledger/receipt.ts';
 import { distinct, getOrAdd } from '../../model/collections.ts';
 import type { Store } from '../../model/store.ts';
 import { type Pipeline, rollupJob } from '../pipeline.ts';
 import { getRequiredJson, PARALLEL, putJson } from './objects.ts';
 
-/** Leaves a note for every partition that the files have been in, and wakes it. */
-export async function announce({ store, schedule }: Pipeline, receipts: Receipt[]): Promise<void> {
+/**
+ * Leaves a note for every partition that the files have been in, and wakes it. A partition deletes the objects
+ * in its notes, so a shared chunk is named only together with all of its files.
+ */
+export async function announce(
+  { store, schedule }: Pipeline,
+  receipts: Receipt[],
+  { isWholeBatch = false } = {},
+): Promise<void> {
   const notes = new Map<Partition, Note>();
-  for (const { path, touched, objects } of receipts) {
+  for (const { path, touched, objects, sharesChunks } of receipts) {
     for (const partition of touched) {
       const note = getOrAdd(notes, partition, (): Note => ({ paths: [], objects: [] }));
       note.paths.push(path);
-      note.objects.push(...(objects[partition] ?? []));
+      if (isWholeBatch || !sharesChunks || !isDay(partition))
+        note.objects.push(...(objects[partition] ?? []));
     }
   }
   // The configuration is read straight from its receipt, so its partition needs only the wake-up.

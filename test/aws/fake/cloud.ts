@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SendEmailRequest } from '@aws-sdk/client-sesv2';
 import type { PublishInput } from '@aws-sdk/client-sns';
 import type { ChangeMessageVisibilityBatchRequest, SendMessageBatchRequest } from '@aws-sdk/client-sqs';
+import { SIZES } from '../../../lambda/aws/consumer.ts';
 import type { DeliveryHandlers } from '../../../lambda/aws/delivery/handlers.ts';
 import { isAwsFailure } from '../../../lambda/aws/failures.ts';
 import type { Handlers } from '../../../lambda/aws/handlers.ts';
@@ -11,6 +12,7 @@ import {
   byStage,
   type HandlerName,
   INBOX_FOLDER,
+  isOrdered,
   STAGES,
   type Stage,
 } from '../../../lambda/aws/resources.ts';
@@ -27,12 +29,12 @@ import { encodeKey, FakeS3 } from './s3.ts';
 /** A test holds these against the synthesized template. */
 export const SETTINGS = {
   queues: byStage((stage) => ({
-    delayMs: stage === 'ingest' ? 0 : 30_000,
-    visibilityMs: 5_400_000,
+    delayMs: isOrdered(stage) ? 30_000 : 0,
+    visibilityMs: stage === 'ingest' ? 185_000 : 5_400_000,
     maxReceives: 10,
-    batchSize: stage === 'ingest' ? 1 : 10,
+    batchSize: { ingest: 100, solo: 1, rollup: 10, reconcile: 10 }[stage],
   })),
-  concurrency: { ingest: 4, rollup: 3, reconcile: 2 },
+  concurrency: { ingest: 2, solo: 2, rollup: 3, reconcile: 2 },
 };
 
 const MS_PER_CALL = 10;
@@ -55,6 +57,8 @@ export class Cloud {
   };
   nowMs = Date.parse('2026-10-01');
   longestChain = 0;
+  /** Lower these to have small files go alone, or in ranges. */
+  readonly sizes = { ...SIZES };
 
   /** Stands between each AWS call and its answer. */
   intercept: Interceptor = (_, answer) => answer();
@@ -158,7 +162,7 @@ export class Cloud {
   }
 
   private container(handler: HandlerName | 'shell'): Container {
-    return new Container(handler, this.log, async (call, live) =>
+    return new Container(handler, this, async (call, live) =>
       this.intercept(call, async () => {
         await live();
         return this.answer(call);

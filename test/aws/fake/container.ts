@@ -1,6 +1,7 @@
 import type { Logger } from '@aws-lambda-powertools/logger';
 import type { Metrics } from '@aws-lambda-powertools/metrics';
 import type { Clients, Deployment } from '../../../lambda/aws/clients.ts';
+import type { Runtime } from '../../../lambda/aws/consumer.ts';
 import {
   createDeliveryHandlers,
   type DeliveryHandlers,
@@ -36,7 +37,11 @@ export class Container {
   private readonly frozenCalls: (() => void)[] = [];
   private onKill = (): void => {};
 
-  constructor(handler: Call['handler'], log: string[], network: Network) {
+  constructor(
+    handler: Call['handler'],
+    { log, sizes }: { log: string[]; sizes: Runtime['sizes'] },
+    network: Network,
+  ) {
     const send = (request: { input: never }): Promise<object> => {
       const command = request.constructor.name.replace(/Command$/, '');
       const call = { handler, command, input: request.input, batch: this.batch, kill: () => this.kill() };
@@ -55,6 +60,7 @@ export class Container {
       createDeliveryHandlers({ deployment: this.deployment, ...services, environment, logger });
     this.handlers = createHandlers({
       deployment: this.deployment,
+      sizes,
       logger,
       metrics: {
         addDimension: ignore,

@@ -138,7 +138,7 @@ async function drain(template, sqs, handlerFor) {
   const failed = [];
   for (let index = 0; index < sources.length; ) {
     const { handler, mapping, queue } = sources[index];
-    const messages = await receive(sqs, queue.ref, mapping.BatchSize);
+    const messages = await receive(sqs, queue.ref, Math.min(mapping.BatchSize, 10));
     index = messages.length > 0 ? 0 : index + 1;
     if (messages.length === 0) continue;
     const Records = messages.map(({ MessageId, ReceiptHandle, Body, Attributes }) => ({
