@@ -1,8 +1,11 @@
 import { METERS, noQuantities, promptTokens } from '../../pricing/meters.ts';
+import { inferProvider } from '../../pricing/providers.ts';
+import { remembered } from '../../pricing/remembered.ts';
 import type { LabelSet } from '../ledger/labels.ts';
 import type { Call } from '../model/call.ts';
 import { compositeKey } from '../model/collections.ts';
 import { isSum } from '../model/sums.ts';
+import { modelFamily } from './lookalikes.ts';
 import type { Selection } from './selection.ts';
 
 /** No model's long-context price begins below this. */
@@ -15,7 +18,10 @@ type Scope = Pick<Call, 'id' | 'conversation' | 'team' | 'model'>;
 /** Where calls were logged one by one. */
 export interface LoggedScopes {
   conversations: Set<string>;
-  /** Where a sum names no session, the events of its team and model stand for it. They have a request's id. */
+  /**
+   * Where a sum names no session, the events of its team and model stand for it. They have a request's id.
+   * It also holds each session with the series of each of its models.
+   */
   teamModels: Set<string>;
 }
 
@@ -23,7 +29,10 @@ export interface LoggedScopes {
 export function loggedScopes(calls: Call[], others: Selection[]): LoggedScopes {
   const logged: LoggedScopes = { conversations: new Set(), teamModels: new Set() };
   const note = ({ id, conversation, team, model }: Scope): void => {
-    if (conversation !== undefined) logged.conversations.add(conversation);
+    if (conversation !== undefined) {
+      logged.conversations.add(conversation);
+      logged.teamModels.add(inSession(conversation, seriesOf(model ?? '')));
+    }
     if (id?.startsWith('req_')) logged.teamModels.add(compositeKey(team, model));
   };
   for (const call of calls) if (!isSum(call)) note(call);
@@ -38,10 +47,26 @@ export function loggedScopes(calls: Call[], others: Selection[]): LoggedScopes {
   return logged;
 }
 
-/** A record that sums a session's calls counts only when none of them was logged by itself. */
+/** A model's name without its version, which loggers spell in many ways. Empty for an alias, which may be any model. */
+const seriesOf = remembered((model: string): string =>
+  inferProvider(modelFamily(model)) ? modelFamily(model).replace(/[^a-z]/g, '') : '',
+);
+
+function inSession(conversation: string, series: string): string {
+  return `session ${series} ${conversation}`;
+}
+
+/**
+ * A record that sums a session's calls to a model counts only when none of them was logged by itself. A transcript
+ * lacks the background calls, which go to a smaller model.
+ */
 export function settleSums<T extends Call>(calls: T[], { conversations, teamModels }: LoggedScopes): T[] {
-  const isLogged = ({ conversation, team, model }: Scope): boolean =>
-    conversation === undefined ? teamModels.has(compositeKey(team, model)) : conversations.has(conversation);
+  const isLogged = ({ conversation, team, model }: Scope): boolean => {
+    if (conversation === undefined) return teamModels.has(compositeKey(team, model));
+    const series = seriesOf(model ?? '');
+    if (series === '') return conversations.has(conversation);
+    return [series, ''].some((each) => teamModels.has(inSession(conversation, each)));
+  };
   return calls
     .filter((call) => !isSum(call) || !isLogged(call))
     .map((call) => (isSum(call) ? inShortPrompts(call) : call));

@@ -187,6 +187,10 @@ describe('token metrics', () => {
     const answer = message('msg_1', { model: standard.model, usage });
     const line = { type: 'assistant', cwd: '/', sessionId: 's1', timestamp: TIME, message: answer };
     expect(await requestsIn([delta(1, 1)], [line])).toBe(1);
+    // It lacks the background calls. Three on Haiku cost what one on Sonnet does.
+    expect(await requestsIn([delta(1, 1), delta(1, 3, { model: 'claude-haiku-4-5' })], [line])).toBe(2);
+    for (const model of ['us.anthropic.claude-sonnet-4-5-20250929-v1:0', 'team-default'])
+      expect(await requestsIn([delta(1, 1, { model })], [line])).toBe(1);
   });
 
   test('a sum is not priced as one long prompt', async () => {
