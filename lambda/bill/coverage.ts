@@ -3,6 +3,7 @@ import type { Coverage } from '../model/bill.ts';
 import { type Day, daysBetween } from '../model/calendar.ts';
 import { distinct, getOrAdd } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
+import { isTyped } from '../model/terms.ts';
 import { asOfMs, type Delivery, type Scope } from './delivery.ts';
 import { DIMENSIONS, LISTED } from './filters.ts';
 import type { Row } from './parts.ts';
@@ -61,7 +62,8 @@ export function coverageOf(
       ...DIMENSIONS.filter((dimension) => isSingle(LISTED[dimension](delivery))),
     ];
     const time = { zone, firstDay, lastDay, asOfMs: asOfMs(delivery) };
-    return { ...subject, ...time, mayBeFiltered, ...(isFiltered && { projects }) };
+    const typed = delivery.parts.every(({ source }) => isTyped(source)) && { isTyped: true };
+    return { ...subject, ...time, ...typed, mayBeFiltered, ...(isFiltered && { projects }) };
   });
 }
 

@@ -29,6 +29,8 @@ export interface Coverage {
   firstDay: Day;
   /** May be partial, unless another range goes past it. */
   lastDay: Day;
+  /** Set when lines typed from an invoice are all the bill there is. */
+  isTyped?: boolean;
   /** Set when the export is evidently filtered to these projects. */
   projects?: string[];
   /** What it may be filtered by: it lists a single value, or lacks one that another export has. */

@@ -86,6 +86,7 @@ export function outlookOf(
   const last = Math.max(start - 1, ...reaches.filter((at) => at < days.length - 1));
   const providerSpend = new Map(report.providers.map((each) => [each.provider, spentOf(each)]));
   const teamSpend = new Map(report.teams.map(({ team, total }) => [team, total]));
+  const invoiced = new Set(history.providers.flatMap((each) => (each.invoiced ? each.provider : [])));
   // One that spent only last month is listed while more is expected of it.
   const isListed = (spend: Map<string, string>, more: Map<string, Remainder>) => (name: string) =>
     spend.has(name) || sum(more.get(name)?.days ?? []) >= nanosOf(usd('0.01'));
@@ -100,7 +101,8 @@ export function outlookOf(
       provider,
       ...prospect(providerSpend.get(provider) ?? '0', providers.get(provider)),
       missingDays: days.filter(
-        (_, at) => at >= start && at <= last && sources.get(provider)?.[at] === 'missing',
+        (_, at) =>
+          at >= start && at <= last && !invoiced.has(provider) && sources.get(provider)?.[at] === 'missing',
       ),
     })),
     teams: [...timeline.teams.keys()]

@@ -1,7 +1,7 @@
 import { coversProvider } from '../../config/owners.ts';
 import type { Config } from '../../config/schema.ts';
 import type { ProviderHistory } from '../../ledger/history.ts';
-import { type Day, daysOf, lastDayOf } from '../../model/calendar.ts';
+import { addDays, type Day, daysOf, lastDayOf } from '../../model/calendar.ts';
 import { distinct, groupBy } from '../../model/collections.ts';
 import type { Bridge } from '../../reconcile/bridge.ts';
 import { totalOf } from '../../reconcile/difference.ts';
@@ -9,6 +9,9 @@ import { isSurcharge, isUsage } from './usage.ts';
 
 /** An account or provider with less of the spend than this holds up no day: a quiet one's export stops early. */
 export const MINOR_SHARE = 0.05;
+
+/** Too few days to forecast from. */
+const ONE_OFF_DAYS = 3;
 
 /** The last day that `accounts` gives an account or, with none named, all of a provider's. */
 export function endOf({ accounts }: Config, provider: string, account?: string): Day | undefined {
@@ -51,13 +54,20 @@ export function providerHistory(
   const surcharges = totalOf(billed.filter(isSurcharge));
   const pending = totalOf(charges.filter(({ kind }) => kind === 'pending'));
   const base = totalOf(billed) - surcharges;
+  // A line or two typed from an invoice are no daily habit, and leave nothing to come.
+  const isTyped = logged.length === 0 && bill.coverage.every((each) => each.isTyped);
+  const typedDays = new Set(isTyped ? usage.map(({ scope }) => scope.day) : []);
+  const isOneOff =
+    isTyped &&
+    typedDays.size <= ONE_OFF_DAYS &&
+    ![...typedDays].some((day) => typedDays.has(addDays(day, 1)));
   return {
     provider: bill.provider,
     settled: days.map(isSettled),
     hasLogs: days.map((day) => loggedDays.has(day)),
     surcharge: base > 0n ? Math.max(-1, Number(surcharges) / Number(base)) : 0,
     pendingShare: pending > 0n ? Number(pending) / Number(pending + totalOf(usage)) : 0,
-    invoiced: invoiced.length > 0 && charges.every(({ kind }) => kind !== 'pending'),
+    invoiced: (invoiced.length > 0 || isOneOff) && charges.every(({ kind }) => kind !== 'pending'),
   };
 }
 
