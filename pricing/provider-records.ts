@@ -32,6 +32,8 @@ export interface Provider {
   hasCopiedApi?: boolean;
   /** Its response's `provider` is the host that it routed to, and not the biller. */
   routesToHosts?: boolean;
+  /** The biller behind a host's name, where that name is another biller's. */
+  hostBillers?: Record<string, string>;
   /** Its chat responses leave reasoning out of `completion_tokens`. */
   reasoningBesideOutput?: boolean;
   /** A model's name without what this provider writes around it. */
@@ -154,6 +156,7 @@ const RECORDS: Record<string, Provider> = {
     idPrefix: 'gen-',
     host: /openrouter\.ai/,
     routesToHosts: true,
+    hostBillers: { google: 'google-vertex' },
     resells: { openai: 'openai/', anthropic: 'anthropic/', google: 'google/', xai: 'x-ai/' },
     exportsListCalls: true,
     exportsFoldCache: true,

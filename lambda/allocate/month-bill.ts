@@ -10,6 +10,7 @@ import { compositeKey, distinct, groupBy } from '../model/collections.ts';
 import type { ExportFile } from '../model/provider-export.ts';
 import { withInferredBillers } from '../reconcile/billers.ts';
 import type { Invoice } from '../reconcile/invoices.ts';
+import { withOwnKeysAtHosts } from '../reconcile/own-keys.ts';
 import type { MonthInput } from '../reconcile/types.ts';
 import { asCapacityIfNamed } from './capacity.ts';
 import { withoutPurchases } from './prepaid/purchases.ts';
@@ -29,14 +30,14 @@ export function withBill(given: MonthInput): { input: MonthInput; bill: Bill; sp
   const stated = statedBill(exportFiles, month, given.config);
   const { costs, owners } = withOwnedLabels(stated, given.config.owners);
   const spread = spreadByDay(costs, given);
-  const bill = { ...stated, costs: spread.costs };
+  const { logged, bill } = withOwnKeysAtHosts(given, { ...stated, costs: spread.costs });
   const config = {
     ...given.config,
     owners,
     names: [...soleNames(bill), ...given.config.names],
     teams: teamsIn(month, given.config.teams),
   };
-  const input = { ...given, config, exportFiles, logged: withDeployedModels(given.logged, costs, prices) };
+  const input = { ...given, config, exportFiles, logged: withDeployedModels(logged, costs, prices) };
   return { input: { ...input, logged: withInferredBillers(input, bill) }, bill, spread };
 }
 

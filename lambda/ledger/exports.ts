@@ -34,6 +34,7 @@ const scope = {
 const usageLine = z.object({
   ...scope,
   requests: z.number().optional(),
+  isOwnKey: z.boolean().optional(),
   // A meter that was added after the export was stored reads as zero.
   quantities: z
     .object(Object.fromEntries(METERS.map((meter) => [meter, z.number().optional()])))

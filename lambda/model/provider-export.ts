@@ -40,6 +40,8 @@ export interface LineScope {
 /** What the provider metered. Exports do not tell reasoning from other output: both are `output`. */
 export interface UsageLine extends LineScope {
   requests?: number;
+  /** Set where a router used the caller's own key at the host, which bills the tokens. */
+  isOwnKey?: boolean;
   quantities: Quantities;
 }
 

@@ -27,7 +27,7 @@ function surplusFinder(logged: Logged[], bill: ProviderBill): (item: Logged) => 
     tokensOf(ours.get(keyOf(item)) ?? []);
 }
 
-function atCloud(line: LoggedLine, provider: string, { prices }: MonthInput): LoggedLine {
+export function atBiller(line: LoggedLine, provider: string, { prices }: MonthInput): LoggedLine {
   const { serviceTier, region, account, day, card } = line;
   const model = line.model && prices.modelId(provider, line.model, account);
   const schedule = prices.schedule({ provider, model, serviceTier, region, account });
@@ -73,7 +73,7 @@ function movedTo(
     return line.providerStated === false && item && -BLUR * atMaker(item) > tokensOf([item]);
   });
   const candidates = placeLogs(
-    lacking.map((line) => atCloud(line, cloud, input)),
+    lacking.map((line) => atBiller(line, cloud, input)),
     clouds,
   );
   const surplusOf = surplusFinder(placeLogs(linesOf(cloud), clouds), clouds);

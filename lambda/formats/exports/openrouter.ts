@@ -1,9 +1,10 @@
 import { noQuantities } from '../../../pricing/meters.ts';
-import { DOLLAR } from '../../../pricing/money.ts';
+import { DOLLAR, type Usd } from '../../../pricing/money.ts';
 import { dayAround, type Period } from '../../model/periods.ts';
+import type { CostLine, UsageLine } from '../../model/provider-export.ts';
 import { BadFile } from '../errors.ts';
 import { type Cells, hasColumns } from './cells.ts';
-import type { Draft } from './draft.ts';
+import type { Draft, Undated } from './draft.ts';
 import { firstBucket, pageReader, rowReader } from './readers.ts';
 import type { ExportFormat } from './types.ts';
 
@@ -14,7 +15,30 @@ const REQUIRED_COLUMNS = ['created_at', 'cost_total'];
 /** Costs are cut off after the sixth place, not rounded. */
 const SIXTH_PLACE = DOLLAR / 1_000_000n;
 
-// `byok_usage_inference` is paid to the upstream provider, and is on that provider's bill.
+/** OpenRouter's fee on a call with your own key is 5% of its cost at most (openrouter.ai/docs/faq). */
+const MOST_FEE_PERCENT = 6n;
+
+/** `byok_usage_inference` is on the upstream provider's bill. If the amount is only the fee on it, so are the tokens. */
+function addCalls(
+  cells: Cells,
+  draft: Draft,
+  period: Period,
+  { requests, quantities, ...scope }: Undated<UsageLine>,
+  amount: Usd,
+  tools = 0n,
+): void {
+  const upstream = cells.money('byok_usage_inference') ?? 0n;
+  const isOwnKey = upstream > 0n && 100n * amount <= MOST_FEE_PERCENT * upstream;
+  draft.addUsage(OPENROUTER, period, { ...scope, requests, quantities, ...(isOwnKey && { isOwnKey }) });
+  const add = (charge: Omit<Undated<CostLine>, 'line'>): void =>
+    draft.addCost(OPENROUTER, period, { ...scope, ...charge });
+  // Two downloads' lines are matched by call and kind, so a call has one line of each.
+  if (isOwnKey)
+    add({ kind: 'non_token', description: 'BYOK fee', amount: amount + tools, precision: SIXTH_PLACE });
+  else add({ kind: 'usage', amount, precision: SIXTH_PLACE });
+  if (tools !== 0n && !isOwnKey)
+    add({ kind: 'non_token', description: 'Web search and file processing', amount: tools, precision: 0n });
+}
 
 /** One row for each call, with the id that the call's response had. */
 export const openRouterCsv: ExportFormat = {
@@ -48,12 +72,7 @@ function readCall(cells: Cells, draft: Draft): void {
   const tools = (cells.money('cost_web_search') ?? 0n) + (cells.money('cost_file_processing') ?? 0n);
 
   draft.noteData(period);
-  draft.addUsage(OPENROUTER, period, { ...scope, requests: 1, quantities });
-  const amount = total - tools;
-  draft.addCost(OPENROUTER, period, { ...scope, kind: 'usage', amount, precision: SIXTH_PLACE });
-  if (tools === 0n) return;
-  const fee = { description: 'Web search and file processing', amount: tools, precision: 0n };
-  draft.addCost(OPENROUTER, period, { ...scope, kind: 'non_token', ...fee });
+  addCalls(cells, draft, period, { ...scope, requests: 1, quantities }, total - tools, tools);
 }
 
 /** One row for each day, model and host. It does not tell cached input from fresh. */
@@ -87,6 +106,5 @@ function readDay(row: Cells, period: Period, draft: Draft): void {
   const quantities = noQuantities();
   quantities.input = row.count('prompt_tokens') ?? 0;
   quantities.output = row.count('completion_tokens') ?? 0;
-  draft.addUsage(OPENROUTER, period, { ...scope, requests, quantities });
-  draft.addCost(OPENROUTER, period, { ...scope, kind: 'usage', amount, precision: SIXTH_PLACE });
+  addCalls(row, draft, period, { ...scope, requests, quantities }, amount);
 }

@@ -55,14 +55,19 @@ function inAccount({ group: { ours, theirs } }: Comparison, bill: ProviderBill):
 export function inferencesOf({ bill, covered, inferredSkus }: Matched): string[] {
   const biller = providerName(bill.provider);
   const moved = covered.filter(({ line, inMonth }) => inMonth && line.loggedProvider);
-  const calls = plural(
-    countOf(moved, ({ line }) => line.calls),
-    'call',
-  );
   return [
-    ...(moved.length > 0
-      ? [`The logs name no biller for ${calls}. ${biller} is inferred, because it billed the same tokens.`]
-      : []),
+    ...Array.from(
+      groupBy(moved, ({ line }) => line.providerStated),
+      ([isStated, own]) => {
+        const calls = plural(
+          countOf(own, ({ line }) => line.calls),
+          'call',
+        );
+        return isStated
+          ? `A router sent ${calls} to ${biller} with your own key, so they are on its bill.`
+          : `The logs name no biller for ${calls}. ${biller} is inferred, because it billed the same tokens.`;
+      },
+    ),
     ...inferredSkus.map(
       ({ description, sku, meter }) =>
         `${biller}'s "${description}" is inferred to be ${meter.replaceAll('_', ' ')} of ${sku.model}, from the logged quantities and the rate.`,
