@@ -20,8 +20,8 @@ export function nextOpenMonth(month: Month, closed: ClosedMonth[]): Month {
 }
 
 export function adjustmentsFor(drifts: Map<Month, Drift>): Adjustment[] {
-  return [...drifts].flatMap(([origin, { teams, reasons }]) =>
-    teams.map(({ team, total }) => ({ team, origin, amount: usd(total), reasons })),
+  return [...drifts].flatMap(([origin, { teams, reasons, newFacts }]) =>
+    teams.map(({ team, total }) => ({ team, origin, amount: usd(total), reasons, newFacts })),
   );
 }
 

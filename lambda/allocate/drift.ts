@@ -4,6 +4,7 @@ import type { Booking } from '../ledger/booking.ts';
 import type { InputHash, MonthInputs } from '../ledger/closed.ts';
 import { keys } from '../ledger/keys.ts';
 import type { Drift, TeamTotal } from '../ledger/months.ts';
+import type { NewFact } from '../model/adjustment.ts';
 import type { Day, Month } from '../model/calendar.ts';
 import { compositeKey, groupBy } from '../model/collections.ts';
 import { dollars, plural, signedDollars } from '../model/format.ts';
@@ -39,7 +40,6 @@ export function driftOf(
   // Format 1 kept no version that was overwritten. What was charged is then all there is to compare with.
   const wasOverwritten = ({ path }: InputHash): boolean => lateFiles.some((late) => late.path === path);
   const before = missing.some(wasOverwritten) ? charged : (booked.report?.teams ?? []);
-  const reasons = reasonsFor(lateFiles, booking, booked, now);
   const lost = [
     ...missing.filter((file) => !wasOverwritten(file)).map(({ path }) => path),
     ...lostDays.map(keys.manifest),
@@ -54,7 +54,7 @@ export function driftOf(
   return {
     teams: moved.map(([team, amount]) => ({ team, total: formatUsd(amount) })),
     lateFiles,
-    reasons,
+    ...reasonsFor(lateFiles, booking, booked, now),
     problems: problems.map((problem) => `Since ${month} was closed, ${problem}.`).sort(),
     notes: lost.length > 0 ? [] : upgradeNote(month, differences(before, charged)),
   };
@@ -70,15 +70,18 @@ function reasonsFor(
   booking: Booking,
   booked: WorkedMonth,
   now: WorkedMonth,
-): string[] {
+): Pick<Drift, 'reasons' | 'newFacts'> {
   const bookedPaths = new Set(booking.inputs.own.map(({ path }) => path));
+  const stateOf = ({ path }: InputHash): 'changed' | 'late' => (bookedPaths.has(path) ? 'changed' : 'late');
   const named = lateFiles.slice(0, MAX_NAMED_FILES);
-  const reasons = named.map(({ path }) => `${bookedPaths.has(path) ? 'changed' : 'late'} file ${path}`);
+  const reasons = named.map((file) => `${stateOf(file)} file ${file.path}`);
+  const newFacts: NewFact[] = [...new Set(lateFiles.map((file) => `${stateOf(file)}_file` as const))];
   if (lateFiles.length > named.length) reasons.push(plural(lateFiles.length - named.length, 'more file'));
-  if (now.configKey !== booked.configKey) reasons.push('tieout.yaml changed');
-  if (reasons.length > 0) return reasons;
+  if (now.configKey !== booked.configKey)
+    return { reasons: [...reasons, 'tieout.yaml changed'], newFacts: [...newFacts, 'settings'] };
   const neighbours = notIn(booked.inputs.neighbouring, now.inputs.neighbouring, booking);
-  return neighbours.length > 0 ? ["a neighbouring month's files"] : [];
+  if (reasons.length > 0 || neighbours.length === 0) return { reasons, newFacts };
+  return { reasons: ["a neighbouring month's files"], newFacts: ['neighbouring_month'] };
 }
 
 function problemsOf(report: Report | undefined, lateFiles: InputHash[]): string[] {

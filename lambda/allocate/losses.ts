@@ -3,7 +3,7 @@ import { UNALLOCATED } from '../config/owners.ts';
 import type { Day } from '../model/calendar.ts';
 import { compositeKey, groupBy } from '../model/collections.ts';
 import { type Inference, type Share, sharedBy } from '../model/payers.ts';
-import { silentDays } from './silent-teams.ts';
+import { silentDays } from '../reconcile/silent-days.ts';
 import { type DayTraffic, loggedIn, loggedShares, unloggedIn } from './traffic.ts';
 
 /** A share of some unlogged spend, with the evidence for its payers. `unallocated` has none. */

@@ -108,9 +108,10 @@ function reportOf(account: Account, exact: Line[], total: Usd, unit: Unit): Team
         amount: formatCents(amount),
         list: listOf(amount, belowList),
       })),
-      ...adjustments.map(({ origin, reasons, amount }) => ({
+      ...adjustments.map(({ origin, reasons, newFacts, amount }) => ({
         kind: 'adjustment' as const,
         origin,
+        newFacts,
         note: reasons.join('; '),
         amount: formatCents(amount),
       })),

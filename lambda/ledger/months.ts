@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NEW_FACTS } from '../model/adjustment.ts';
 import { type Report, reportSchema } from '../model/report.ts';
 import { carried } from './carried.ts';
 import { storedHashes } from './closed.ts';
@@ -33,6 +34,7 @@ const drift = z.object({
   /** The month's files that came or changed. */
   lateFiles: storedHashes,
   reasons: texts,
+  newFacts: z.array(z.enum(NEW_FACTS)).optional(),
   /** What calls for action. The frozen report can't say, so the next open month does. */
   problems: texts,
   notes: texts.optional(),

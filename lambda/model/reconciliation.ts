@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NEW_FACTS } from './adjustment.ts';
 import { booksFields } from './books.ts';
 import { dimensionFields } from './dimensions.ts';
 import { amount, cents, count, day } from './fields.ts';
@@ -98,6 +99,7 @@ const statementLine = z.object({
   account: z.string().optional(),
   model: z.string().optional(),
   origin: z.string().optional().describe('The closed month that an adjustment corrects.'),
+  newFacts: z.array(z.enum(NEW_FACTS)).optional().describe('What brought an adjustment about.'),
   note: z.string().optional(),
   unit: unit.optional().describe('Where the team stood at the time, if it has moved within the month.'),
   amount: cents,

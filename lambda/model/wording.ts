@@ -1,6 +1,7 @@
 import { providerOf } from '../../pricing/provider-records.ts';
+import type { Prepaid } from './books.ts';
 import { type Day, type Month, monthOf } from './calendar.ts';
-import { roughDollars, smallDollars } from './format.ts';
+import { dollars, plural, roughDollars, smallDollars } from './format.ts';
 import type { Saving } from './insights.ts';
 import type { Budget, Forecast } from './outlook.ts';
 import type { Cause, Finding, Reconciliation, Unmatched } from './reconciliation.ts';
@@ -152,4 +153,17 @@ export function dayOfMonth(day: Day): number {
 export function dayRange(from: Day, to: Day, dash = '–'): string {
   if (from === to) return dayName(from);
   return `${monthOf(from) === monthOf(to) ? dayOfMonth(from) : dayName(from)}${dash}${dayName(to)}`;
+}
+
+export function needingAction(findings: number): string {
+  return `${plural(findings, 'finding')} ${findings === 1 ? 'needs' : 'need'} action.`;
+}
+
+/** What will become of a prepaid balance. */
+export function prepaidOutlook({ runsOut, lapses }: Prepaid): string[] {
+  const date = (day: Day): string => `${longDayName(day)} ${day.slice(0, 4)}`;
+  return [
+    runsOut && `At this month's use, the balance runs out about ${date(runsOut)}.`,
+    lapses && `At this month's use, ${dollars(lapses.amount)} will expire unused on ${date(lapses.day)}.`,
+  ].flatMap((sentence) => sentence || []);
 }

@@ -106,9 +106,16 @@ test('adjustments that cancel out still show, each with its month and reason', (
       kind: 'adjustment',
       origin: '2026-07',
       note: 'changed file labs/cost.csv; 2 more files',
+      newFacts: ['changed_file'],
       amount: '5.00',
     },
-    { kind: 'adjustment', origin: '2026-08', note: 'tieout.yaml changed', amount: '-5.00' },
+    {
+      kind: 'adjustment',
+      origin: '2026-08',
+      note: 'tieout.yaml changed',
+      newFacts: ['settings'],
+      amount: '-5.00',
+    },
   ];
   const report = reportOf({ teams: [teamOf('search', '0.00', { statement })] });
   expect(reportText(report)).toContain(

@@ -4,7 +4,7 @@ import type { Prepaid } from '../../model/books.ts';
 import { type Day, firstDayOf, lastDayOf, type Month } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
 import { dollars } from '../../model/format.ts';
-import { dayOfMonth } from '../../model/wording.ts';
+import { dayOfMonth, prepaidOutlook } from '../../model/wording.ts';
 import { accountName } from '../../reconcile/accounts.ts';
 import type { Bridge } from '../../reconcile/bridge.ts';
 import { totalOf } from '../../reconcile/difference.ts';
@@ -108,13 +108,13 @@ function rowOf(balance: Balance, use: Use, { month, earlier = [] }: MonthInput, 
   ];
 }
 
-export function prepaidNote({ provider, account, closing, expired, runsOut, lapses }: Prepaid): string {
+export function prepaidNote(balance: Prepaid): string {
+  const { provider, account, closing, expired } = balance;
   const left = closing === '0' ? 'no prepaid credits' : `${dollars(closing)} of prepaid credits`;
   return [
     `${accountName({ provider, account })} has ${left} left.`,
     usd(expired) > 0n && `${dollars(expired)} expired unused, which no team is charged for.`,
-    lapses && `At this month's use, ${dollars(lapses.amount)} will lapse on ${lapses.day}.`,
-    runsOut && `At this month's use, they run out on ${runsOut}.`,
+    ...prepaidOutlook(balance),
   ]
     .filter(Boolean)
     .join(' ');

@@ -2,7 +2,7 @@ import { sumOf, usd } from '../../../pricing/money.ts';
 import { countOf, distinct } from '../../model/collections.ts';
 import { plural } from '../../model/format.ts';
 import type { Unmatched } from '../../model/reconciliation.ts';
-import { priceNotes, providerName, unmatchedText } from '../../model/wording.ts';
+import { needingAction, priceNotes, providerName, unmatchedText } from '../../model/wording.ts';
 import { listed, money } from '../findings/words.ts';
 import { isInvoiced } from '../totals.ts';
 import type { MonthInput } from '../types.ts';
@@ -16,7 +16,7 @@ export function doubtsOf(facts: Facts, input: MonthInput): string[] {
   // Unlogged traffic that is accepted or within tolerance says nothing of missing files.
   const unlogged = new Set(open.map(({ cause, provider }) => cause === 'unlogged_traffic' && provider));
   return [
-    ...(open[0] ? [`${plural(open.length, 'finding')} ${open[1] ? 'need' : 'needs'} action.`] : []),
+    ...(open[0] ? [needingAction(open.length)] : []),
     ...open.flatMap(({ id, acceptance }) =>
       acceptance?.problem ? `Finding ${id} is not accepted. ${acceptance.problem}` : [],
     ),

@@ -8,10 +8,8 @@ import type { Bridge } from '../bridge.ts';
 import { type Difference, groupByDay } from '../difference.ts';
 import type { Found } from '../findings/types.ts';
 import { listed, someDays } from '../findings/words.ts';
-import type { Logged } from '../logs.ts';
+import { silentDays } from '../silent-days.ts';
 import type { MonthInput } from '../types.ts';
-
-const MIN_ACTIVE_DAYS = 5;
 
 /**
  * Days on which a provider has unlogged traffic and no log of any provider has a call. Accepted traffic is
@@ -37,36 +35,26 @@ export function daysWithoutLogs({ bill, logged }: Bridge, found: Found[], input:
   ];
 }
 
-/** Teams that log on most days, and logged nothing on days when about as much as they spend went unlogged. */
+/** Teams whose logs stop dead on days when a good part of what they usually spend goes unlogged. */
 export function silentTeams({ bill, logged, differences }: Bridge): string[] {
-  const unlogged = differences.filter(({ cause }) => cause === 'unlogged_traffic');
-  const unloggedDays = [...groupByDay(unlogged)];
-  const byDay = new Map(unloggedDays.map(([day, own]) => [day, amountsByTeam(own)]));
-  const loggedDays = new Set(logged.map(({ scope }) => scope.day));
-  const byTeam = groupBy(logged, ({ team }) => team);
-  const silent = sortedBy(byTeam, ([team]) => team)
-    .map(([team, lines]) => ({ team, days: silentDays(team, lines, byDay, loggedDays) }))
-    .filter(({ team, days }) => team !== UNALLOCATED && days.length > 0);
+  const unlogged = groupByDay(differences.filter(({ cause }) => cause === 'unlogged_traffic'));
+  const byDay = new Map([...unlogged].map(([day, own]) => [day, amountsByTeam(own)]));
+  const loggedDays = distinct(logged.map(({ scope }) => scope.day));
+  const silent = sortedBy(
+    groupBy(logged, ({ team }) => team),
+    ([team]) => team,
+  ).flatMap(([team, lines]) => {
+    const active = new Set(lines.map(({ scope }) => scope.day));
+    const on = (day: Day): Usd =>
+      (byDay.get(day)?.get(team) ?? 0n) + (byDay.get(day)?.get(UNALLOCATED) ?? 0n);
+    const usual = sumOf(lines, ({ line }) => line.cost) / BigInt(active.size);
+    const background = sumOf(active, on) / BigInt(active.size);
+    const days = silentDays(loggedDays, active).filter((day) => 4n * (on(day) - background) > usual);
+    return team !== UNALLOCATED && days.length > 0 ? { team, days } : [];
+  });
   if (silent.length === 0) return [];
   const [teams, days] = [silent.map(({ team }) => team), distinct(silent.flatMap((each) => each.days))];
   return [
     `The logs of ${listed(teams, 'team')} went silent at ${providerName(bill.provider)} ${someDays(days)} while unlogged traffic rose. Log files may be missing.`,
   ];
-}
-
-function silentDays(
-  team: string,
-  lines: Logged[],
-  unlogged: Map<Day, Map<string, Usd>>,
-  loggedDays: Set<Day>,
-): Day[] {
-  const active = new Set(lines.map(({ scope }) => scope.day));
-  if (active.size < MIN_ACTIVE_DAYS || 2 * active.size <= loggedDays.size) return [];
-  const usual = sumOf(lines, ({ line }) => line.cost) / BigInt(active.size);
-  const on = (day: Day): Usd =>
-    (unlogged.get(day)?.get(team) ?? 0n) + (unlogged.get(day)?.get(UNALLOCATED) ?? 0n);
-  const background = sumOf(active, on) / BigInt(active.size);
-  return [...unlogged.keys()].filter(
-    (day) => loggedDays.has(day) && !active.has(day) && 4n * (on(day) - background) > usual,
-  );
 }

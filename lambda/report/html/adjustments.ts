@@ -1,3 +1,4 @@
+import type { NewFact } from '../../model/adjustment.ts';
 import { compositeKey, groupBy, sortedBy } from '../../model/collections.ts';
 import { count, signedDollars } from '../../model/format.ts';
 import type { TeamReport } from '../../model/reconciliation.ts';
@@ -9,13 +10,12 @@ import { numeric, table, textual } from './table.ts';
 
 const UNSTATED = 'The month was worked out again from new facts.';
 
-/** What each of a drift's reasons (allocate/drift.ts) becomes on a statement. */
-const PLAIN_REASONS: [RegExp, string][] = [
-  [/(^|; )late file /, 'Logs or bills arrived after the month was closed.'],
-  [/(^|; )changed file /, 'Logs or bills were corrected after the month was closed.'],
-  [/(^|; )tieout\.yaml changed/, 'The settings for prices or for who pays were changed.'],
-  [/^a neighbouring month/, 'Records of the month before or after moved spend across its edge.'],
-];
+const PLAIN_REASONS: Record<NewFact, string> = {
+  late_file: 'Logs or bills arrived after the month was closed.',
+  changed_file: 'Logs or bills were corrected after the month was closed.',
+  settings: 'The settings for prices or for who pays were changed.',
+  neighbouring_month: 'Records of the month before or after moved spend across its edge.',
+};
 
 /** Adjustments that cancel out are adjustments still. */
 export function isAdjusted({ statement }: TeamReport): boolean {
@@ -23,9 +23,8 @@ export function isAdjusted({ statement }: TeamReport): boolean {
 }
 
 /** An adjustment's note names the late files, which may be another team's. This repeats none of its words. */
-export function plainReason(reasons = ''): string {
-  const found = PLAIN_REASONS.filter(([pattern]) => pattern.test(reasons));
-  return found.map(([, text]) => text).join(' ') || UNSTATED;
+export function plainReason(newFacts: NewFact[] = []): string {
+  return newFacts.map((fact) => PLAIN_REASONS[fact]).join(' ') || UNSTATED;
 }
 
 export function adjustmentsSection({ teams }: Report): Content {

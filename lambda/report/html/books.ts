@@ -4,7 +4,7 @@ import type { Prepaid } from '../../model/books.ts';
 import { largestFirst } from '../../model/collections.ts';
 import { dollars, plural } from '../../model/format.ts';
 import type { Report } from '../../model/report.ts';
-import { longDayName, monthName, sourceName } from '../../model/wording.ts';
+import { monthName, prepaidOutlook, sourceName } from '../../model/wording.ts';
 import { charged } from '../figures.ts';
 import { type Bar, shareBars } from './bars.ts';
 import { type Content, capped, label, note } from './page.ts';
@@ -78,11 +78,9 @@ export function prepaidSection({ prepaid = [] }: Report): Content {
 }
 
 function prepaidNote(balance: Prepaid): Content {
-  const { runsOut, lapses, corrections } = balance;
-  const date = (day: string): string => `${longDayName(day)} ${day.slice(0, 4)}`;
+  const { corrections } = balance;
   const remarks = [
-    runsOut && `At this month's use, the balance runs out about ${date(runsOut)}.`,
-    lapses && `At this month's use, ${dollars(lapses.amount)} will expire unused on ${date(lapses.day)}.`,
+    ...prepaidOutlook(balance),
     corrections.length > 0 &&
       `The movements include corrections to ${corrections.map(({ month }) => monthName(month)).join(', ')}.`,
   ].filter(Boolean);

@@ -5,7 +5,7 @@ import { byAmount } from '../../model/collections.ts';
 import { dollars, plural, signedDollars } from '../../model/format.ts';
 import type { Finding } from '../../model/reconciliation.ts';
 import type { PreviousTotals, Report } from '../../model/report.ts';
-import { CAUSE_NAMES, dayName, findingScope, monthName } from '../../model/wording.ts';
+import { CAUSE_NAMES, dayName, findingScope, monthName, needingAction } from '../../model/wording.ts';
 import { budgetTrouble, sumAmounts, unexplained } from '../figures.ts';
 import { anchorOf } from './findings.ts';
 import { forecastFigure } from './outlook.ts';
@@ -27,8 +27,6 @@ import { excessOf } from './spikes.ts';
 const MAX_ACTIONS = 4;
 const REASONS_IN_VIEW = 3;
 const MAX_FOLDED_REASONS = 25;
-/** The reason that only counts the findings, which are listed right under it. */
-const FINDINGS_COUNT = /^[\d,]+ findings? needs? action\.$/;
 
 /** The first screen: what was billed or is to come, whether it can be trusted, and what needs action. */
 export function overview(report: Report, previous: PreviousTotals, isFollowed: boolean): Html {
@@ -110,9 +108,11 @@ function actions(report: Report): Content {
   const open = byAmount(findings.filter((finding) => finding.needsAction));
   if (open.length + verdict.reasons.length + alerts.length === 0)
     return verdict.status === 'ties_out' && html`<p class="actions ties_out">Nothing needs action.</p>`;
+  // The findings are listed right under the reasons, so need no count among them.
+  const reasons = verdict.reasons.filter((reason) => reason !== needingAction(open.length));
   const others = open.length - MAX_ACTIONS;
   return html`<div class="actions ${verdict.status}"><h2>What needs action</h2>
-${reasonList(open.length > 0 ? verdict.reasons.filter((reason) => !FINDINGS_COUNT.test(reason)) : verdict.reasons)}
+${reasonList(reasons)}
 ${open.slice(0, MAX_ACTIONS).map(action)}
 ${others > 0 && html`<p class="note">And <a href="#findings">${plural(others, 'smaller finding')}</a>.</p>`}${alerts}</div>`;
 }

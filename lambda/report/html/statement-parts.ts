@@ -85,7 +85,7 @@ export function statementsOf(report: Report, previous: PreviousTotals): Statemen
 function withoutFileNames(team: TeamReport): TeamReport {
   if (!isAdjusted(team)) return team;
   const statement = team.statement.map((line) =>
-    line.kind === 'adjustment' ? { ...line, note: plainReason(line.note) } : line,
+    line.kind === 'adjustment' ? { ...line, note: plainReason(line.newFacts) } : line,
   );
   return { ...team, statement };
 }
