@@ -33,6 +33,16 @@ export const carried = z.object({
   bookedWhole: z.array(termLine),
   /** Lines that it booked a share of, from files that have since been archived. */
   archived: z.array(termLine),
+  /** What its published report booked for earlier months that had none. */
+  unreported: z
+    .array(
+      z.object({
+        month: z.string(),
+        teams: z.array(z.object({ team: z.string(), total: amount })),
+        settlements: z.array(z.object({ provider: z.string(), billed: amount, accrued: amount })),
+      }),
+    )
+    .optional(),
 });
 
 export type TermLine = z.infer<typeof termLine>;

@@ -36,6 +36,12 @@ const settlement = z.object({
   accrued: cents.describe('What is pending or estimated.'),
 });
 
+const unreported = z.object({
+  month: z.string(),
+  teams: z.array(z.object({ team: z.string(), total: cents })),
+  settlements: z.array(settlement),
+});
+
 const sums = { teams: count, total: cents, adjustments: cents };
 
 /** What finance needs beside the teams' statements. A report that an earlier release froze has none of it. */
@@ -43,6 +49,10 @@ export const booksFields = {
   capacity: z.array(capacity).optional().describe('Provisioned throughput and scale tiers.'),
   prepaid: z.array(prepaid).optional().describe('opening + purchased - used - expired = closing.'),
   settlements: z.array(settlement).optional().describe("The other side of the teams' totals."),
+  unreported: z
+    .array(unreported)
+    .optional()
+    .describe('The adjustments that book spread lines for earlier months that had no report.'),
   costCenters: z
     .array(z.object({ costCenter: z.string().nullable(), ...sums }))
     .optional()
@@ -63,3 +73,4 @@ export const booksFields = {
 export type Capacity = z.infer<typeof capacity>;
 export type Prepaid = z.infer<typeof prepaid>;
 export type Settlement = z.infer<typeof settlement>;
+export type Unreported = z.infer<typeof unreported>;

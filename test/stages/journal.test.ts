@@ -127,9 +127,48 @@ describe('a line that spans months', () => {
       ...logs,
     });
     expect(billed(books)).toEqual({ '2026-09': '304', '2027-02': '280' });
-    expect(books.reports.get('2027-02').verdict.notes.join()).toContain(
-      '2027-01 has no report, so its $310.00',
+  });
+
+  test('is not booked for the months before the first report, which says so', async () => {
+    const books = await new MemoryPipeline().drop({ 'annual.csv': annual, 'logs/02': logs['logs/02'] });
+    expect(books.reports.get('2027-02')).toMatchObject({
+      totals: { billed: '280', adjustments: '0.00' },
+      verdict: {
+        notes: expect.arrayContaining([expect.stringContaining('2027-01 has no report, so its $310.00')]),
+      },
+    });
+  });
+
+  const charged = ({ reports }) =>
+    Object.fromEntries(
+      [...reports].map(([month, { totals }]) => [month, Number(totals.billed) + Number(totals.adjustments)]),
     );
+
+  test('is booked by the next report for months that have none, in any order of arrival', async () => {
+    const files = Object.entries({ 'annual.csv': annual, ...logs });
+    for (const order of [files, files.toReversed()]) {
+      const books = new MemoryPipeline();
+      for (const file of order) await books.drop(new Map([file]));
+      // October to January have 123 days.
+      expect(charged(books)).toEqual({ '2026-09': 300, '2027-02': 1510 });
+      expect(journal(books, '2027-02').filter((line) => line.includes('Adjustment to 2026-11'))).toEqual([
+        expect.stringContaining('expense,,unallocated,,300.00,,'),
+        expect.stringContaining('payable,,,anthropic,,300.00,'),
+      ]);
+      await books.drop({ 'logs/12': calls('2026-12-10', 'search', 1) });
+      expect(charged(books)).toEqual({ '2026-09': 300, '2026-12': 920, '2027-02': 590 });
+      await books.remove(['logs/12']);
+      expect(charged(books)).toEqual({ '2026-09': 300, '2027-02': 1510 });
+    }
+  });
+
+  test('is booked once, though a skipped month gets a report after a later close', async () => {
+    const march = { 'logs/03': calls('2027-03-10', 'search', 1) };
+    const books = await new MemoryPipeline().drop({ 'annual.csv': annual, ...logs, ...march });
+    await books.close('2027-02');
+    expect(charged(books)).toEqual({ '2026-09': 300, '2027-02': 1510, '2027-03': 310 });
+    await books.drop({ 'logs/10': calls('2026-10-10', 'search', 1) });
+    expect(charged(books)).toEqual({ '2026-09': 300, '2026-10': 310, '2027-02': 1510, '2027-03': 0 });
   });
 
   test('goes on after its file is archived, and a correction adjusts the closed month by its share', async () => {

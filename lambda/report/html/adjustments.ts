@@ -15,6 +15,7 @@ const PLAIN_REASONS: Record<NewFact, string> = {
   changed_file: 'Logs or bills were corrected after the month was closed.',
   settings: 'The settings for prices or for who pays were changed.',
   neighbouring_month: 'Records of the month before or after moved spend across its edge.',
+  no_report: 'A month without a report has its share of a longer fee booked in a later one.',
 };
 
 /** Adjustments that cancel out are adjustments still. */

@@ -12,6 +12,7 @@ import { etagsOf } from '../store/manifests.ts';
 import { getMonthState } from '../store/months.ts';
 import { carriedInto, type Earlier } from './carried.ts';
 import { daysAround, exportsNear, type ListedExport } from './sources.ts';
+import { type Skipped, skippedBefore } from './unreported.ts';
 
 /** Names all that a month's report depends on, without reading much of it. */
 export interface MonthBasis {
@@ -25,6 +26,7 @@ export interface MonthBasis {
   awaited: Month[];
   previous: PreviousTotals;
   earlier: Earlier;
+  skipped: Skipped[];
   reopenings: Reopening[];
   /** While this and the build stay the same, so does the report. */
   basis: string;
@@ -39,11 +41,17 @@ export async function monthBasis(pipeline: Pipeline, month: Month): Promise<Mont
   const summaries = await etagsOf(store, daysAround(month), keys.summaries);
   const origins = [...(await driftsInto(store, month, allClosed))];
   const drifts = new Map(origins.flatMap(([origin, drift]) => (drift ? [[origin, drift] as const] : [])));
-  const { earlier, awaited } = await carriedInto(store, month, allClosed, inForce.config.prepaid.length > 0);
+  const { earlier, reported, awaited } = await carriedInto(
+    store,
+    month,
+    allClosed,
+    inForce.config.prepaid.length > 0,
+  );
   awaited.push(...origins.flatMap(([origin, drift]) => (drift ? [] : origin)));
   const previous = closed ? undefined : (await getMonthState(store, addMonths(month, -1)))?.teams;
   const history = closed ? undefined : await historyEtag(store, addMonths(month, -1));
   const reopenings = closed ? [] : await reopeningsOf(store, month);
+  const skipped = closed ? [] : await skippedBefore(store, month, reported, earlier);
   const booking = closed && latestBooking(closed, allClosed);
   const basis = fingerprint(
     inForce.key,
@@ -54,6 +62,7 @@ export async function monthBasis(pipeline: Pipeline, month: Month): Promise<Mont
     previous,
     history,
     earlier,
+    skipped,
     reopenings,
   );
   return {
@@ -66,6 +75,7 @@ export async function monthBasis(pipeline: Pipeline, month: Month): Promise<Mont
     awaited,
     previous,
     earlier,
+    skipped,
     reopenings,
     basis,
   };

@@ -29,7 +29,7 @@ export async function carriedInto(
   month: Month,
   closed: ClosedMonth[],
   hasPrepaid: boolean,
-): Promise<{ earlier: Earlier; awaited: Month[] }> {
+): Promise<{ earlier: Earlier; reported: Month[]; awaited: Month[] }> {
   const months = (await monthsIn(store, keys.allMonths)).filter((each) => each < month);
   const states = await pMap(months, (each) => getMonthState(store, each), PARALLEL);
   const known = months.flatMap((each, index) => {
@@ -40,6 +40,7 @@ export async function carriedInto(
   const isAwaited = (each: Month): boolean => each < month && !known.some((other) => other.month === each);
   return {
     earlier: hasPrepaid ? known : known.filter(holdsAny),
+    reported: months,
     awaited: closed.map((each) => each.month).filter(isAwaited),
   };
 }
@@ -50,11 +51,9 @@ export async function monthsToTell(
   month: Month,
   before: MonthState | undefined,
   carried: Carried | undefined,
-  hasPrepaid: boolean,
 ): Promise<Month[]> {
-  const isNews = before
-    ? !before.basis || fingerprint(before.carried) !== fingerprint(carried)
-    : hasPrepaid || holdsAny(carried);
+  // A report that comes or goes also changes which months the later ones book for.
+  const isNews = !before?.basis || fingerprint(before.carried) !== fingerprint(carried);
   return isNews ? (await monthsIn(store, keys.allMonths)).filter((each) => each > month) : [];
 }
 

@@ -141,6 +141,7 @@ export async function closedPublication(
       ...now.carried,
       prepaid: movementsIn(month, report.prepaid),
       bookedWhole,
+      unreported: report.unreported,
     },
   };
 }

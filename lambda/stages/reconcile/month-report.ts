@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import type { PriceBook } from '../../../pricing/types.ts';
 import { adjustmentsFor } from '../../allocate/adjustments.ts';
 import { type AllocatedMonth, reconcileMonth } from '../../allocate/month.ts';
+import { adjustmentsOfUnreported, withUnreported } from '../../allocate/unreported.ts';
 import { assembleBill } from '../../bill/assemble.ts';
 import { teamResolver } from '../../config/owners.ts';
 import type { Config } from '../../config/schema.ts';
@@ -15,6 +16,7 @@ import { keys } from '../../ledger/keys.ts';
 import { countedIn, rejectionsOf } from '../../ledger/manifest.ts';
 import type { Drift } from '../../ledger/months.ts';
 import { decodeSummary, summaryHeader } from '../../ledger/summary.ts';
+import type { Unreported } from '../../model/books.ts';
 import { addDays, addMonths, type Day, type Month, monthOf } from '../../model/calendar.ts';
 import { countOf, distinct, sortedBy } from '../../model/collections.ts';
 import type { Reading } from '../../model/doubts.ts';
@@ -42,6 +44,8 @@ export interface MonthFacts {
   /** The history of the month before. */
   before?: History | undefined;
   earlier: Earlier;
+  /** What it has to book for earlier months that have no report. That opens none for it either. */
+  unreported?: () => Promise<Unreported[]>;
   /** Set for a closed month: the lines that span months and that it booked in full. */
   bookedWhole?: TermLine[];
 }
@@ -153,6 +157,7 @@ export async function monthReport(
   const undatedRejects = rejectionsOf(files.filter(({ months }) => months.length === 0));
   const rejectedFiles = new Map([...ownRejects, ...undatedRejects].map((file) => [file.path, file]));
   const loggedDays = distinct(logged.map(({ day }) => day));
+  const unreported = (await facts.unreported?.()) ?? [];
   const allocated = reconcileMonth({
     month,
     config,
@@ -165,11 +170,12 @@ export async function monthReport(
       countOf(readings.filter(isOwn), ({ duplicates }) => duplicates),
     exportFiles: exports,
     rejectedFiles: sortedBy(rejectedFiles.values(), ({ path }) => path),
-    adjustments,
+    adjustments: [...adjustments, ...adjustmentsOfUnreported(unreported)],
     lateProblems,
-    lateSettlements,
+    lateSettlements: withUnreported(lateSettlements, unreported),
     earlier,
-    followsReport: facts.before !== undefined,
+    followsReport:
+      facts.before !== undefined || unreported.some((each) => each.month === addMonths(month, -1)),
     bookedWhole,
   });
   const { reconciliation, tables, carried } = allocated;
@@ -182,7 +188,13 @@ export async function monthReport(
   return {
     isFollowed:
       logged.some(({ day }) => monthOf(day) === next) || exports.some((file) => hasLinesIn(next, file)),
-    report: { version: REPORT_VERSION, ...reconciliation, ...insights, ...trends },
+    report: {
+      version: REPORT_VERSION,
+      ...reconciliation,
+      ...(unreported.length > 0 && { unreported }),
+      ...insights,
+      ...trends,
+    },
     history,
     tables,
     carried,

@@ -30,13 +30,15 @@ export function daysAround(month: Month): Day[] {
 
 /** The exports of a month and its neighbours, kept versions included, and the rejected files with no date. */
 export async function exportsNear(store: Store, month: Month): Promise<ListedExport[]> {
+  return (await listedExports(store)).filter((file) => isNear(month, file));
+}
+
+export async function listedExports(store: Store): Promise<ListedExport[]> {
   const manifest = await getManifest(store, EXPORTS);
   const keyOf = new Map(
     manifest.objects.map(({ key, sources, lost }) => [sources[0], lost ? undefined : key]),
   );
-  return filesOf(manifest)
-    .filter((file) => isNear(month, file))
-    .map((file) => ({ ...file, key: keyOf.get(file.parts[0]?.source) }));
+  return filesOf(manifest).map((file) => ({ ...file, key: keyOf.get(file.parts[0]?.source) }));
 }
 
 export async function exportFiles(store: Store, files: ListedExport[]): Promise<ExportFile[]> {

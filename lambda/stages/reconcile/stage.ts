@@ -5,6 +5,7 @@ import { keys } from '../../ledger/keys.ts';
 import { countedIn } from '../../ledger/manifest.ts';
 import { storedMonth } from '../../ledger/months.ts';
 import { MissingObject } from '../../ledger/stored.ts';
+import type { Unreported } from '../../model/books.ts';
 import { addMonths, type Day, type Month } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
 import { BUILD, fingerprint } from '../../model/fingerprint.ts';
@@ -22,6 +23,7 @@ import { closedPublication } from './closed-month.ts';
 import { monthReport, readSummaries } from './month-report.ts';
 import { isInPlace, type Publication, publishIndex, publishMonth, withdrawMonth } from './publish.ts';
 import { daysAround } from './sources.ts';
+import { unreportedIn } from './unreported.ts';
 
 /** Works a month out afresh if anything that it depends on has changed, and publishes it. */
 export async function reconcile(pipeline: Pipeline, { month }: ReconcileJob): Promise<void> {
@@ -49,9 +51,8 @@ async function refresh(pipeline: Pipeline, month: Month): Promise<void> {
 
   // The next month compares itself with this one, and the next open one charges its adjustments.
   const next = distinct([addMonths(month, 1), nextOpenMonth(month, facts.allClosed)]).map(reconcileJob);
-  const hasPrepaid = facts.inForce.config.prepaid.length > 0;
   const tellLater = async (): Promise<void> =>
-    schedule((await monthsToTell(store, month, before, publication?.carried, hasPrepaid)).map(reconcileJob));
+    schedule((await monthsToTell(store, month, before, publication?.carried)).map(reconcileJob));
   if (publication) {
     const state = await publishMonth(pipeline, publication, before);
     const hasMoved = await putHistory(store, publication.history ?? emptyHistory(month));
@@ -68,14 +69,14 @@ async function refresh(pipeline: Pipeline, month: Month): Promise<void> {
     await withdrawMonth(pipeline, month, before);
     await store.delete([keys.history(month)]);
     await schedule(next);
-    await tellLater();
     await store.delete([keys.month(month)]);
-  }
+    await tellLater();
+  } else await tellLater();
 }
 
 /** Undefined when the month has nothing in it. Gives the days that lack a summary instead, if any do. */
 async function openPublication(store: Store, facts: MonthBasis): Promise<Publication | Day[] | undefined> {
-  const { month, inForce, exports, drifts, previous, earlier, reopenings } = facts;
+  const { month, inForce, exports, drifts, previous, earlier, skipped, reopenings } = facts;
   const withFiles = [...(await etagsOf(store, daysAround(month), keys.days)).keys()];
   const { days, missing } = await readSummaries(
     store,
@@ -83,15 +84,21 @@ async function openPublication(store: Store, facts: MonthBasis): Promise<Publica
   );
   if (missing.length > 0) return missing;
   const before = await getHistory(store, addMonths(month, -1));
+  const unreported = (): Promise<Unreported[]> => unreportedIn(store, skipped, earlier, inForce);
   const worked = await monthReport(
     store,
-    { month, ...inForce, files: countedIn(month, exports), drifts, before, earlier },
+    { month, ...inForce, files: countedIn(month, exports), drifts, before, earlier, unreported },
     days,
   );
   if (!worked) return undefined;
   const { report, history, tables, isFollowed } = worked;
   const files = renderReportFiles(report, previous, tables, isFollowed);
   if (reopenings.length > 0) files.set('reopened.json', reopeningsJson(reopenings));
-  const carried = { ...worked.carried, prepaid: movementsIn(month, report.prepaid), bookedWhole: [] };
+  const carried = {
+    ...worked.carried,
+    prepaid: movementsIn(month, report.prepaid),
+    bookedWhole: [],
+    unreported: report.unreported,
+  };
   return { report, files, history, carried };
 }
