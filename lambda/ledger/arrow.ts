@@ -104,10 +104,8 @@ export function decodeChunk(bytes: Uint8Array, key: string): Chunk {
     return orDamaged(key, `its ${name} column is missing or malformed`, () => schema.parse(batch));
   };
   const checkCodes = (name: string, codes: Numbers, count: number): Numbers => {
-    for (let row = 0; row < rows; row++) {
-      if (!((codes[row] as number) < count))
-        throw new DamagedObject(key, `its ${name} column points past its list`);
-    }
+    if (!areBelow(count, codes, rows))
+      throw new DamagedObject(key, `its ${name} column points past its list`);
     return codes;
   };
   const dictionary = (name: string): NameColumn | undefined => {
@@ -144,4 +142,9 @@ export function decodeChunk(bytes: Uint8Array, key: string): Chunk {
       .map((stored) => ({ name: stored.slice(DIMENSION.length), column: dictionary(stored) as NameColumn })),
     text: recordOf(TEXT_COLUMNS, (name) => column(name, optionalText)),
   };
+}
+
+function areBelow(limit: number, codes: Numbers, rows: number): boolean {
+  for (let row = 0; row < rows; row++) if (!((codes[row] as number) < limit)) return false;
+  return true;
 }

@@ -1,7 +1,8 @@
 import type { StoredCall } from '../ledger/chunk.ts';
+import type { Numbers } from '../ledger/columns.ts';
 import type { Contribution } from '../ledger/manifest.ts';
 import { DAY_MS, type Day, startMs } from '../model/calendar.ts';
-import { compareText, countOf } from '../model/collections.ts';
+import { countOf } from '../model/collections.ts';
 import type { LoggerCount, Reading } from '../model/doubts.ts';
 import { isSum } from '../model/sums.ts';
 import { DayDoubts } from './day-doubts.ts';
@@ -9,7 +10,9 @@ import type { DayRecords } from './day-records.ts';
 import { distinctCalls } from './distinct.ts';
 import { IdIndex } from './id-index.ts';
 import { dropRedated, relabelKept } from './kept.ts';
+import { mergePlainRepeats } from './plain-repeats.ts';
 import {
+  comparePlaces,
   type Origin,
   type Origins,
   rowsWhere,
@@ -136,10 +139,7 @@ function takeCandidates(
   // Twice as far, so that each call near midnight comes with its repeats.
   const nearMidnight = (selection: Selection): number[] =>
     midnightsMs.flatMap((midnightMs) =>
-      rowsWhere(
-        selection,
-        (row) => Math.abs((selection.chunk.timeMs[row] as number) - midnightMs) < 2 * NEAR_MIDNIGHT_MS,
-      ),
+      rowsNear(midnightMs, 2 * NEAR_MIDNIGHT_MS, selection.chunk.timeMs, selection.counts),
     );
   const taken = [traced];
   for (const other of neighbours) {
@@ -153,8 +153,14 @@ function takeCandidates(
     for (const { source } of calls) origins.set(source, other.origins.get(source) as Origin);
     taken.push(calls);
   }
+  const all = selections.map((selection) => ids.ownRows(selection, 'repeated'));
+  // A traced row may have the id of one that is not.
+  const repeated = hasSpans ? all : mergePlainRepeats(selections, origins, all);
   taken.push(
-    takeRows(selections, (selection) => ids.repeatedRows(selection)),
+    takeRows(selections, (selection, index) => [
+      ...(repeated[index] ?? []),
+      ...ids.ownRows(selection, 'shared'),
+    ]),
     takeRows(selections, nearMidnight),
   );
   return taken.flat();
@@ -176,24 +182,23 @@ function spanRows(selection: Selection, matches: (span: string) => boolean): num
   return rowsWhere(selection, (row) => isMatch(spans?.at(row)) || isMatch(parents?.at(row)));
 }
 
+function rowsNear(momentMs: number, withinMs: number, timesMs: Numbers, counts: Uint8Array): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < counts.length; row++)
+    if (Math.abs((timesMs[row] as number) - momentMs) < withinMs && counts[row] !== 0) rows.push(row);
+  return rows;
+}
+
 function countOnes(flags: Uint8Array): number {
   let ones = 0;
   for (let index = 0; index < flags.length; index++) ones += flags[index] as number;
   return ones;
 }
 
-/** The order of chunks is an accident of arrival; that of paths and lines is not. */
 function inFileOrder(calls: StoredCall[], origins: Origins): StoredCall[] {
-  const placed = calls.map((call) => {
-    const { file, lineOffset } = origins.get(call.source) as Origin;
-    return { call, path: file.path, line: lineOffset + call.line, arrival: file.arrival ?? 0 };
-  });
+  const placed = calls.map((call) => ({ call, origin: origins.get(call.source) as Origin }));
   placed.sort(
-    (a, b) =>
-      compareText(a.path, b.path) ||
-      a.line - b.line ||
-      a.call.timeMs - b.call.timeMs ||
-      a.arrival - b.arrival,
+    (a, b) => comparePlaces(a.origin, a.call.line, b.origin, b.call.line) || a.call.timeMs - b.call.timeMs,
   );
   return placed.map(({ call }) => call);
 }

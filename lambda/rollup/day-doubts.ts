@@ -1,12 +1,13 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import type { StoredCall } from '../ledger/chunk.ts';
+import type { Numbers } from '../ledger/columns.ts';
 import { DAY_MS, type Day, dayOf, firstDayOf, monthOf, startMs } from '../model/calendar.ts';
 import { getOrAdd } from '../model/collections.ts';
 import type { Answer, Doubt, LoggerCount, Reading } from '../model/doubts.ts';
 import { periodOfDays } from '../model/periods.ts';
 import { teamKey } from './lookalikes.ts';
 import { mergeRepeats } from './merge.ts';
-import { rowsByLabels, rowsWhere, type Selection, selectionOf, takeRows } from './selection.ts';
+import { rowsByLabels, type Selection, selectionOf, takeRows } from './selection.ts';
 
 /** A doubt about twins, with where its calls go if they are one and if they are not. */
 interface TwinsDoubt {
@@ -111,10 +112,12 @@ export class DayDoubts {
       stamp === 'either' ? this.midnightsOf(provider) : undefined,
     );
     if (!latencyMs || !midnights.some(Boolean)) return [];
-    return rowsWhere(selection, (row) => {
-      const own = midnights[labels[row] as number];
-      return own !== undefined && spansAny(timeMs[row] as number, latencyMs[row] as number, own);
-    });
+    const mayCross = [...new Set(midnights.flatMap((own) => own ?? []))].flatMap((midnightMs) =>
+      rowsAcross(midnightMs, timeMs, latencyMs, selection.counts),
+    );
+    return [...new Set(mayCross)].filter((row) =>
+      spansAny(timeMs[row] as number, latencyMs[row] as number, midnights[labels[row] as number] ?? []),
+    );
   }
 
   /**
@@ -136,6 +139,20 @@ function spansAny(timeMs: number, latencyMs: number, midnightsMs: number[]): boo
     if (timeMs > midnightMs && timeMs - latencyMs < midnightMs) return latencyMs < DAY_MS;
   }
   return false;
+}
+
+function rowsAcross(
+  midnightMs: number,
+  timesMs: Numbers,
+  latenciesMs: Numbers,
+  counts: Uint8Array,
+): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < counts.length; row++) {
+    const sinceMs = (timesMs[row] as number) - midnightMs;
+    if (sinceMs < (latenciesMs[row] as number) && sinceMs > 0 && counts[row] !== 0) rows.push(row);
+  }
+  return rows;
 }
 
 function doubtOf(about: Doubt['about'], day: Day, { layout = '', team, model }: StoredCall): Doubt {

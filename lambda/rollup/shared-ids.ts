@@ -77,6 +77,11 @@ function areTwoCalls(a: Call, b: Call, isIssued: boolean): boolean {
   return areKnown && modelFamily(a.model ?? '') !== modelFamily(b.model ?? '');
 }
 
+/** True where `isReused` is false whoever issued the id. */
+export function isTooBriefForReuse(records: number, spreadMs: number): boolean {
+  return records <= MOST_TIMES_OF_OTHER_ID && spreadMs <= LONGEST_REQUEST_MS;
+}
+
 function isReused(records: Call[], isIssued: boolean): boolean {
   if (isIssued && records.length <= MOST_MINUTES_OF_ISSUED_ID) return false;
   return groupsOf(records, ({ layout }) => layout).some((own) => {
