@@ -1,5 +1,6 @@
 import { splitFile } from '../../lambda/formats/split.ts';
 import type { ReceiptDraft } from '../../lambda/ledger/receipt.ts';
+import { fromRuns } from '../../lambda/ledger/receipt-runs.ts';
 import { groupBy } from '../../lambda/model/collections.ts';
 import { draftOfRanges } from '../../lambda/stages/ingest/ranges.ts';
 import { textBytes } from '../../lambda/stages/ingest/record.ts';
@@ -58,7 +59,7 @@ export async function readFiles(
 
   const finished = tasks.map((task, index) => ({ task, result: results[index] }));
   const drafts = finished.flatMap(({ task, result }) =>
-    task.kind === 'files' ? (result as ReceiptDraft[]) : [],
+    task.kind === 'files' ? fromRuns(result as TaskResults['files']) : [],
   );
   const ranges = finished.flatMap(({ task, result }) =>
     task.kind === 'range' ? { file: task.file, range: result as TaskResults['range'] } : [],

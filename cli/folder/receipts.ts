@@ -1,4 +1,4 @@
-import { storedReceipts } from '../../lambda/ledger/receipt.ts';
+import { storedReceipts, toRuns } from '../../lambda/ledger/receipt-runs.ts';
 import { DamagedObject } from '../../lambda/ledger/stored.ts';
 import type { Store } from '../../lambda/model/store.ts';
 import type { Receipts } from '../../lambda/stages/storage.ts';
@@ -34,7 +34,7 @@ export async function folderReceipts(store: Store): Promise<FolderReceipts> {
     },
     list: async () => [...byPath.values()],
     async save() {
-      if (hasChanged) await putJson(store, RECEIPTS_KEY, storedReceipts, [...byPath.values()]);
+      if (hasChanged) await putJson(store, RECEIPTS_KEY, storedReceipts, toRuns(byPath.values()));
       hasChanged = false;
     },
   };

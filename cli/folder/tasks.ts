@@ -1,4 +1,6 @@
 import type { Range } from '../../lambda/formats/split.ts';
+import type { ReceiptDraft } from '../../lambda/ledger/receipt.ts';
+import { type Run, toRuns } from '../../lambda/ledger/receipt-runs.ts';
 import { recordRange } from '../../lambda/stages/ingest/ranges.ts';
 import { recordFiles } from '../../lambda/stages/ingest/record.ts';
 import type { ReadingConfig } from '../../lambda/stages/ingest/settings.ts';
@@ -21,7 +23,7 @@ export type Task =
   | { kind: 'days'; days: DueSummary[] };
 
 export interface TaskResults {
-  files: Awaited<ReturnType<typeof recordFiles>>;
+  files: Run<ReceiptDraft>[];
   range: Awaited<ReturnType<typeof recordRange>>;
   days: unknown;
 }
@@ -36,7 +38,7 @@ const priceBookOf = remembered((contract) => {
 export function runTask({ context, task }: { context: TaskContext; task: Task }): Promise<unknown> {
   const { out, config } = context;
   const store = folderStore(out);
-  if (task.kind === 'files') return recordFiles(store, task.files.map(openLocal), config);
+  if (task.kind === 'files') return recordFiles(store, task.files.map(openLocal), config).then(toRuns);
   if (task.kind === 'range') return recordRange(store, openLocal(task.file), task.range, config);
   return summarizeDays(store, task.days, priceBookOf(JSON.stringify([config.prices, config.discounts])));
 }

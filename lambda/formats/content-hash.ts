@@ -1,14 +1,20 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash, type Hash, hash } from 'node:crypto';
 
 /** Content is hashed in sections of this size, so that threads can each take one. */
 export const SECTION_BYTES = 16 * 1024 * 1024;
 
 export class ContentHash {
   readonly #sections: string[] = [];
-  #section: Hash = createHash('sha256');
+  #section: Hash | undefined;
   #sectionBytes = 0;
 
+  /** For all of a content that is shorter than a section. It spares a small file the making of a `Hash`. */
+  setWhole(bytes: Uint8Array): void {
+    this.#sections.push(hash('sha256', bytes));
+  }
+
   update(bytes: Uint8Array): void {
+    this.#section ??= createHash('sha256');
     const room = SECTION_BYTES - this.#sectionBytes;
     if (bytes.length <= room) {
       this.#section.update(bytes);
@@ -16,13 +22,13 @@ export class ContentHash {
       return;
     }
     this.#sections.push(this.#section.update(bytes.subarray(0, room)).digest('hex'));
-    this.#section = createHash('sha256');
+    this.#section = undefined;
     this.#sectionBytes = 0;
     this.update(bytes.subarray(room));
   }
 
   sections(): string[] {
-    return [...this.#sections, this.#section.digest('hex')];
+    return this.#section ? [...this.#sections, this.#section.digest('hex')] : this.#sections;
   }
 
   digest(): string {

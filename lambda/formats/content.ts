@@ -39,7 +39,7 @@ export async function withContent(
       const isSmall = content.isWhole && content.head.length <= SMALL_GZIP_BYTES;
       content = await peek(isSmall ? [gunzipSmall(content.head)] : gunzip(content.blocks, file), opened);
     }
-    if (content.isWhole) hash.update(content.head);
+    if (content.isWhole) hash.setWhole(content.head);
     await use(
       content.isWhole ? content : { ...content, blocks: hashed(content.blocks, hash) },
       opened.length > 1,

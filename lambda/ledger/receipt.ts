@@ -45,8 +45,6 @@ export const storedReceipt = z.object({
   touched: texts,
 });
 
-/** A folder keeps all of its receipts in one object. */
-export const storedReceipts = z.array(storedReceipt);
 /** The ways from an output folder to the last run's inbox and its `--config`. Format 1 has the first alone. */
 export const storedRun = z.union([
   z.object({ inbox: z.string(), config: z.string().nullable() }),
@@ -88,9 +86,11 @@ export function emptyDraft(path: string, status: Receipt['status'], etag: string
 }
 
 export function nextReceipt(previous: Receipt | undefined, draft: ReceiptDraft): Receipt {
-  const touched = distinct([...(previous?.touched ?? []), ...Object.keys(draft.objects)]);
-  const receipt = { ...draft, revision: (previous?.revision ?? 0) + 1, touched };
-  if (previous?.etag !== draft.etag || (previous.pathFacts ?? '') !== draft.pathFacts) return receipt;
+  const partitions = Object.keys(draft.objects);
+  if (!previous) return { ...draft, revision: 1, touched: partitions.sort() };
+  const touched = distinct([...previous.touched, ...partitions]);
+  const receipt = { ...draft, revision: previous.revision + 1, touched };
+  if (previous.etag !== draft.etag || (previous.pathFacts ?? '') !== draft.pathFacts) return receipt;
   const gained = draft.months.filter(
     (month) => !previous.months.includes(month) || previous.gainedByUpgrade?.includes(month),
   );

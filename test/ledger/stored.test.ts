@@ -11,7 +11,7 @@ import {
 import { encodeExports, storedExports } from '../../lambda/ledger/exports.ts';
 import { storedManifest } from '../../lambda/ledger/manifest.ts';
 import { storedMonth } from '../../lambda/ledger/months.ts';
-import { storedReceipts } from '../../lambda/ledger/receipt.ts';
+import { storedReceipts } from '../../lambda/ledger/receipt-runs.ts';
 import { decodeJson, encodeJson } from '../../lambda/ledger/stored.ts';
 import { tieout, workspace } from '../support/cli.ts';
 

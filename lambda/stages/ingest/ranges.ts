@@ -32,5 +32,5 @@ export async function draftOfRanges(
   if (!joined) return (await recordFiles(store, [file], config))[0] as ReceiptDraft;
   const { reading, lineOffsets } = joined;
   const parts = read.map(({ part }, index) => ({ ...part, lineOffset: lineOffsets[index] as number }));
-  return draftReceipt(store, { file, reading, parts, chunks: read.flatMap(({ chunks }) => chunks) }, config);
+  return draftReceipt({ file, reading, parts, chunks: read.flatMap(({ chunks }) => chunks) }, config);
 }

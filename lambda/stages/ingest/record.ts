@@ -53,48 +53,40 @@ export interface ReadFile {
   reading: Reading;
   parts: Part[];
   chunks: Pick<WrittenChunk, 'day' | 'key'>[];
+  /** Where its exports are stored, if it has any. */
+  exportKey?: string | undefined;
 }
 
-export async function draftReceipt(
-  store: Store,
-  read: ReadFile,
+export function draftReceipt(
+  { file, reading, parts, chunks, exportKey }: ReadFile,
   config: ReadingConfig,
-): Promise<ReceiptDraft> {
-  const { file, reading, chunks } = read;
-  const { refusal, exports, calls, skipped, rejected, rejects } = reading;
-  const found = {
-    calls,
-    skipped,
-    ...(refusal ? { rejected: 1, rejects: [refusal] } : { rejected, rejects }),
-  };
-
+): ReceiptDraft {
+  const { refusal } = reading;
+  const rejected = refusal ? 1 : reading.rejected;
   const objects: Record<Partition, string[]> = {};
-  for (const { day, key } of chunks) objects[day] = [...(objects[day] ?? []), key];
-  if (exports.length > 0) {
-    const key = keys.newExport();
-    await putJson(store, key, storedExports, encodeExports(exports));
-    objects[EXPORTS] = [key];
-  } else if (found.rejected > 0 && chunks.length === 0) {
-    objects[EXPORTS] = [];
+  const months = reading.exports.flatMap(monthsOf).concat(reading.months ?? []);
+  for (const { day, key } of chunks) {
+    objects[day] = objects[day]?.concat(key) ?? [key];
+    months.push(monthOf(day));
   }
-  const months = distinct([
-    ...chunks.map(({ day }) => monthOf(day)),
-    ...exports.flatMap(monthsOf),
-    ...(reading.months ?? []),
-  ]);
+  if (exportKey) objects[EXPORTS] = [exportKey];
+  else if (rejected > 0 && chunks.length === 0) objects[EXPORTS] = [];
   return {
     version: LEDGER_VERSION,
     path: file.path,
     status: refusal ? 'rejected' : statusOf(reading),
     etag: file.etag,
-    settingsHash: settingsHash(config, file.path, found),
+    settingsHash: settingsHash(config, file.path, { rejected }),
     contentHash: reading.contentHash,
     pathFacts: pathFactsOf(config, file.path),
     formats: reading.formats,
-    ...found,
-    parts: refusal ? [] : read.parts,
+    calls: reading.calls,
+    skipped: reading.skipped,
+    rejected,
+    rejects: refusal ? [refusal] : reading.rejects,
+    parts: refusal ? [] : parts,
     objects,
-    months: months.length === 0 && found.rejected > 0 ? monthsInPath(file.path) : months,
+    months: months.length === 0 && rejected > 0 ? monthsInPath(file.path) : distinct(months),
   };
 }
 
@@ -130,11 +122,13 @@ export async function recordFiles(
     }
     const sink = partSink(writer);
     const reading = await readFile(file, settingsFor(config, file.path), sink);
-    reads.set(sink.part.source, { file, reading, parts: [sink.part], chunks: [] });
+    const exportKey = reading.exports.length > 0 ? keys.newExport() : undefined;
+    if (exportKey) await putJson(store, exportKey, storedExports, encodeExports(reading.exports));
+    reads.set(sink.part.source, { file, reading, parts: [sink.part], chunks: [], exportKey });
   }
   for (const chunk of await writer.finish()) {
     for (const source of chunk.sources) reads.get(source)?.chunks.push(chunk);
   }
-  for (const read of reads.values()) drafts.push(await draftReceipt(store, read, config));
+  for (const read of reads.values()) drafts.push(draftReceipt(read, config));
   return drafts;
 }

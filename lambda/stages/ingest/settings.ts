@@ -40,9 +40,14 @@ export function isCurrent(receipt: Receipt | undefined, file: FileVersion, confi
 
 /** Two files with the same content say the same, unless this differs. */
 export function pathFactsOf(config: ReadingConfig, path: string): string {
-  const labels = sortedBy(Object.entries(folderLabels(path)), ([name]) => name);
+  const labels = Object.entries(folderLabels(path));
   const mapping = mappingFor(config.mappings, path);
-  return mapping || labels.length > 0 ? fingerprint(labels, mapping?.fields, mapping?.defaults) : '';
+  if (!mapping && labels.length === 0) return '';
+  return fingerprint(
+    sortedBy(labels, ([name]) => name),
+    mapping?.fields,
+    mapping?.defaults,
+  );
 }
 
 /** Like `isCurrent`, but a reading by any release will do. */
