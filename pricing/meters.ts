@@ -68,6 +68,13 @@ export function tokenCounts(quantities: Quantities): Record<TokenClass, number> 
   return counts;
 }
 
+/** The meters that are not zero, in their order. `for in` reads them several times as fast as a list of names. */
+export function usedMeters(quantities: Quantities): Meter[] {
+  const used: Meter[] = [];
+  for (const meter in quantities) if (quantities[meter as Meter] !== 0) used.push(meter as Meter);
+  return used;
+}
+
 /** Spelt out, because it runs for every call and a loop over names is slow. */
 export function promptTokens(quantities: Quantities): number {
   const fresh = quantities.input + quantities.input_audio + quantities.input_image + quantities.input_video;

@@ -12,7 +12,10 @@ const POWERS_OF_TEN = Array.from({ length: MAX_DIGITS }, (_, power) => 10n ** Bi
 
 /** Reads a decimal such as `0.25`, `-3` or `0E-6176`; undefined when it is not one. */
 export function parseUsd(decimal: string | number): Usd | undefined {
-  const match = DECIMAL_TEXT.exec(String(decimal));
+  const text = String(decimal);
+  const short = shortAmount(text);
+  if (short !== undefined) return short;
+  const match = DECIMAL_TEXT.exec(text);
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', exponent = '0'] = match;
   const digits = (whole + fraction).replace(/^0+/, '');
@@ -21,6 +24,22 @@ export function parseUsd(decimal: string | number): Usd | undefined {
   if (digits.length + shift > MAX_DIGITS) return undefined;
   const units = BigInt(sign === '-' ? `-${digits}` : digits);
   return shift >= 0 ? units * (POWERS_OF_TEN[shift] as bigint) : divide(units, 10n ** BigInt(-shift));
+}
+
+const SHORT_DECIMAL = /^-?\d+(?:\.\d+)?$/;
+/** A double holds every whole number of this many digits. */
+const SHORT_DIGITS = 15;
+
+/** Nearly every amount is a few plain digits, which need no big number until the last step. */
+function shortAmount(text: string): Usd | undefined {
+  if (text.length > SHORT_DIGITS || !SHORT_DECIMAL.test(text)) return undefined;
+  let units = 0;
+  let decimals = 0;
+  for (let at = Number(text[0] === '-'); at < text.length; at++) {
+    if (text[at] === '.') decimals = text.length - at - 1;
+    else units = 10 * units + text.charCodeAt(at) - 48;
+  }
+  return BigInt(text[0] === '-' ? -units : units) * (POWERS_OF_TEN[DECIMALS - decimals] as bigint);
 }
 
 /** Like `parseUsd`, for text that is known to be a decimal. */
@@ -62,7 +81,8 @@ export function abs(amount: bigint): bigint {
 }
 
 export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => Usd): Usd {
-  let total = 0n;
-  for (const item of items) total += amountOf(item);
+  const list: T[] = Array.isArray(items) ? items : [...items];
+  let total = list.length > 0 ? amountOf(list[0] as T) : 0n;
+  for (let at = 1; at < list.length; at++) total += amountOf(list[at] as T);
   return total;
 }

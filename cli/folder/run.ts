@@ -59,9 +59,15 @@ export async function ingestFiles(
 }
 
 /** Brings the ledger and the reports up to date with the inbox, and gives the folder as it is then. */
-export async function runFolder(out: string, sources: Sources, deletionsConfirmed: boolean): Promise<Folder> {
+export async function runFolder(
+  out: string,
+  sources: Sources,
+  deletionsConfirmed: boolean,
+  publish?: Folder['publish'],
+): Promise<Folder> {
   const files = await listInbox(sources.inbox, sources.config);
   const folder = await openFolder(out, files);
+  if (publish) folder.publish = publish;
   await withWorkforce(async (workforce) => {
     await ingestConfig(folder);
     await ingestFiles(folder, files, workforce, deletionsConfirmed);

@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.ts';
 import { teamNamer } from '../config/teams.ts';
 import type { DailyRow } from '../model/allocation.ts';
 import type { Day } from '../model/calendar.ts';
-import { compositeKey, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
 import { amountsByTeam, type Payers, type Share } from '../model/payers.ts';
 import type { StatementKind } from '../model/reconciliation.ts';
@@ -41,7 +41,7 @@ interface Owed {
 }
 
 function post(postings: Posting[], heading: Heading, day: Day, amounts: Owed[], belowList: Owed[]): void {
-  const savings = amountsByTeam(belowList.filter(({ amount }) => amount !== 0n));
+  const savings = amountsByTeam(belowList);
   for (const [team, amount] of amountsByTeam(amounts))
     postings.push({ heading, day, team, amount, belowList: savings.get(team) ?? 0n });
 }
@@ -52,13 +52,13 @@ export function postingsOf(bridges: Bridge[], input: MonthInput): { postings: Po
   const dayInMonth = withinMonth(input.month);
   for (const bridge of bridges) {
     const listOf = listPricer(bridge, input.config);
-    const belowList = (charge: Charge): Owed => ({
-      payers: charge.payers,
-      amount: listOf(charge) - charge.amount,
-    });
+    const belowList = (charges: Charge[]): Owed[] =>
+      charges
+        .filter((charge) => listOf(charge) !== charge.amount)
+        .map((charge) => ({ payers: charge.payers, amount: listOf(charge) - charge.amount }));
     for (const [heading, charges] of byHeading(bridge)) {
       for (const [day, own] of groupBy(charges, ({ scope }) => dayInMonth(scope.day)))
-        post(postings, heading, day, own, own.map(belowList));
+        post(postings, heading, day, own, belowList(own));
     }
   }
   return { postings, notes: shareOutUnallocated(postings, input.config) };
@@ -121,10 +121,12 @@ export function dailyRows(postings: Posting[], { unitOf }: Organization): DailyR
     postings.filter(({ amount }) => amount !== 0n),
     ({ day }) => day,
   );
-  return sortedBy(byDay, ([day]) => day).flatMap(([day, own]) =>
-    own.map(({ heading: { provider, account, model, kind }, team, amount }) => {
-      const { costCenter } = unitOf(team, day);
-      return { day, team, costCenter, provider, account, model, kind, amount };
-    }),
+  return flatMapOf(
+    sortedBy(byDay, ([day]) => day),
+    ([day, own]) =>
+      own.map(({ heading: { provider, account, model, kind }, team, amount }) => {
+        const { costCenter } = unitOf(team, day);
+        return { day, team, costCenter, provider, account, model, kind, amount };
+      }),
   );
 }

@@ -1,6 +1,6 @@
 import { formatCents, roundToCents } from '../../pricing/money.ts';
 import { dimensionsIn } from '../config/dimensions.ts';
-import { compareText, countOf, groupBy, sortedBy } from '../model/collections.ts';
+import { compareText, countOf, flatMapOf, groupBy, sortedBy } from '../model/collections.ts';
 import {
   type DimensionReport,
   type DimensionTables,
@@ -27,7 +27,7 @@ export function dimensionsOf(
   splitAt: SplitAt,
 ): { reports: DimensionReport[]; tables: DimensionTables } {
   const present = new Set(
-    logged.flatMap(({ byDimensions }) => byDimensions?.dimensions.map(({ name }) => name) ?? []),
+    flatMapOf(logged, ({ byDimensions }) => byDimensions?.dimensions.map(({ name }) => name) ?? []),
   );
   const wanted = dimensionsIn(config.dimensions).filter(({ name, isNamed }) => isNamed || present.has(name));
   const spends = wanted.length > 0 ? bridges.flatMap((bridge) => lineSpendsOf(bridge, splitAt)) : [];

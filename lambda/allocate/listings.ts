@@ -50,9 +50,10 @@ export function namesOf(
     ...unowned.flatMap(({ project, apiKey }) => [project, apiKey]),
   ]);
   return bridges.flatMap(({ bill }) =>
-    sortedBy(displayNames(bill, config), ([id]) => id)
-      .filter(([id]) => shown.has(id))
-      .map(([id, name]) => ({ provider: bill.provider, id, name })),
+    sortedBy(
+      [...displayNames(bill, config)].filter(([id]) => shown.has(id)),
+      ([id]) => id,
+    ).map(([id, name]) => ({ provider: bill.provider, id, name })),
   );
 }
 

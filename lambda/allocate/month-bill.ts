@@ -5,9 +5,10 @@ import type { Config } from '../config/schema.ts';
 import { withNamedSkus } from '../config/skus.ts';
 import { teamsIn } from '../config/teams.ts';
 import type { Bill } from '../model/bill.ts';
-import { firstDayOf, lastDayOf, type Month } from '../model/calendar.ts';
+import { firstDayOf, lastDayOf, type Month, monthOf } from '../model/calendar.ts';
 import { compositeKey, distinct, groupBy } from '../model/collections.ts';
-import type { ExportFile } from '../model/provider-export.ts';
+import type { ExportFile, LineScope } from '../model/provider-export.ts';
+import { linesOf, providersOn } from '../reconcile/bill-lines.ts';
 import { withInferredBillers } from '../reconcile/billers.ts';
 import type { Invoice } from '../reconcile/invoices.ts';
 import { withOwnKeysAtHosts } from '../reconcile/own-keys.ts';
@@ -51,10 +52,14 @@ function soleNames({ names }: Bill): Bill['names'] {
 export function providersOf({ month, logged }: MonthInput, bill: Bill, invoices: Invoice[]): string[] {
   const [first, last] = [firstDayOf(month), lastDayOf(month)];
   const providers = new Set<string>();
-  for (const { provider, day } of [...logged, ...bill.usage, ...bill.costs]) {
-    if (day.startsWith(month)) providers.add(provider);
+  for (const { provider, day } of logged) if (monthOf(day) === month) providers.add(provider);
+  for (const provider of providersOn(bill)) {
+    const isInMonth = ({ day }: LineScope): boolean => monthOf(day) === month;
+    const hasCosts = linesOf(provider, bill.costs).some(
+      (line) => isInMonth(line) || line.invoiceMonth === month,
+    );
+    if (hasCosts || linesOf(provider, bill.usage).some(isInMonth)) providers.add(provider);
   }
-  for (const { provider, invoiceMonth } of bill.costs) if (invoiceMonth === month) providers.add(provider);
   for (const { provider, firstDay, lastDay } of bill.coverage) {
     if (firstDay <= last && lastDay >= first) providers.add(provider);
   }

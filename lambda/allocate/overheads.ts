@@ -1,4 +1,5 @@
-import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
+import { once, remembered } from '../../pricing/remembered.ts';
+import { compositeKey, getOrAdd, groupBy, pairKey } from '../model/collections.ts';
 import { bySpend, type Payers, sharedBy } from '../model/payers.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import type { Charge, Scope } from '../reconcile/difference.ts';
@@ -13,16 +14,16 @@ type Overhead = Charge & { kind: 'credit' | 'tax' };
  * Where no calls there are billed yet, those that are pending count.
  */
 function spendFollower(charges: Charge[]): (cost: Cost) => Payers | undefined {
-  const byAccount = groupBy(charges, ({ scope }) => scope.account);
-  const byProject = groupBy(charges, ({ scope }) => scope.project);
+  const byAccount = once(() => groupBy(charges, ({ scope }) => scope.account));
+  const byProject = once(() => groupBy(charges, ({ scope }) => scope.project));
   const known = new Map<string, Payers | null>();
   return ({ scope: { account, project }, line }) => {
     const ownProject = line.kind === 'tax' ? undefined : project;
     const payers = getOrAdd(known, compositeKey(account, ownProject), () => {
       const inAccount = ({ scope }: Charge): boolean => (scope.account ?? account) === account;
       const spend = ownProject
-        ? (byProject.get(ownProject)?.filter(inAccount) ?? [])
-        : (byAccount.get(account) ?? charges);
+        ? (byProject().get(ownProject)?.filter(inAccount) ?? [])
+        : (byAccount().get(account) ?? charges);
       const hasBilledCalls = spend.some((charge) => isLogged(charge) || isUnlogged(charge));
       return bySpend(hasBilledCalls ? spend.filter(({ kind }) => kind !== 'pending') : spend, null);
     });
@@ -32,11 +33,13 @@ function spendFollower(charges: Charge[]): (cost: Cost) => Payers | undefined {
 
 /** Finds the teams whose calls a credit was granted on. */
 function lineFollower(variances: RateVariance[]): (credit: Cost) => Payers | undefined {
-  const keyOf = ({ day, account, project, model }: Scope): string =>
-    compositeKey(day, account, project, model);
-  const byScope = groupBy(variances, ({ scope }) => keyOf(scope));
+  const byProject = once(() => groupBy(variances, ({ scope }) => scope.project));
+  const keyOf = ({ day, account, model }: Scope): string => pairKey(pairKey(day, account), model);
+  const inProject = remembered((project: string | undefined) =>
+    groupBy(byProject().get(project) ?? [], ({ scope }) => keyOf(scope)),
+  );
   return ({ scope, line, sku }) => {
-    const near = scope.model === undefined ? undefined : byScope.get(keyOf(scope));
+    const near = scope.model === undefined ? undefined : inProject(scope.project).get(keyOf(scope));
     if (!near) return undefined;
     const isOwn = (cost: Cost): boolean =>
       cost.line.meter === line.meter && cost.sku === sku && cost.scope.apiKey === scope.apiKey;
@@ -69,7 +72,7 @@ export function creditsAndTax(
     const payers = line.team ? owner : (follow(cost) ?? withInferred(owner, scope));
     return { kind, scope, amount: line.amount, payers };
   };
-  const [followLine, followSpend] = [lineFollower(credits.length > 0 ? variances : []), spendFollower(spend)];
+  const [followLine, followSpend] = [lineFollower(variances), spendFollower(spend)];
   const credited = credits.map((credit) =>
     charge('credit', credit, (cost) => {
       const payers = followLine(cost);

@@ -1,6 +1,6 @@
 import { abs, sumOf } from '../../pricing/money.ts';
 import { UNALLOCATED } from '../config/owners.ts';
-import { getOrAdd, groupBy } from '../model/collections.ts';
+import { flatMapOf, getOrAdd, groupBy } from '../model/collections.ts';
 import { amountsByTeam, apportion, type Payers, sharedBy } from '../model/payers.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import type { Charge, Difference, Scope } from '../reconcile/difference.ts';
@@ -40,11 +40,11 @@ export function withPayers(bridge: Bridge, { partsAt }: Splitter): Bridge {
   };
   const inferred = (payers: Payers, follows: Follows | undefined, scope: Scope): Payers =>
     replaceUnowned(payers, () => find(follows, scope));
-  const charges = bridge.charges.flatMap((charge) => {
+  const charges = flatMapOf(bridge.charges, (charge) => {
+    if (charge.kind !== 'unlogged' && isOneTeam(charge.payers)) return [charge];
     const follows = isUnlogged(charge) ? 'unlogged' : charge.cause && FOLLOWS[charge.cause];
     if (charge.kind === 'unlogged') return byEvidence(charge, () => find(follows, charge.scope));
-    if (isOneTeam(charge.payers)) return charge;
-    return { ...charge, payers: inferred(charge.payers, follows, charge.scope) };
+    return [{ ...charge, payers: inferred(charge.payers, follows, charge.scope) }];
   });
   const differences = bridge.differences.map((each) => {
     if (isOneTeam(each.payers)) return each;
@@ -123,10 +123,12 @@ function partFinder(bridge: Bridge, splitAt: Splitter['partsAt']): PartFinder {
 
 /** The part of each charge for calls that falls to nobody. */
 function unownedCalls(charges: Charge[]): Charge[] {
-  return charges.flatMap((charge) => {
-    const amount = amountsByTeam([charge]).get(UNALLOCATED);
-    return amount ? { ...charge, amount } : [];
-  });
+  return charges
+    .filter(({ payers }) => !isOneTeam(payers))
+    .flatMap((charge) => {
+      const amount = amountsByTeam([charge]).get(UNALLOCATED);
+      return amount ? { ...charge, amount } : [];
+    });
 }
 
 function oneForEachInference(parts: Part[]): Part[] {

@@ -12,7 +12,7 @@ import {
   monthOf,
   startMs,
 } from '../model/calendar.ts';
-import { compositeKey, groupBy } from '../model/collections.ts';
+import { compositeKey, flatMapOf, groupBy } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
 import type { ExportFile } from '../model/provider-export.ts';
 import { isTyped, spansMonths } from '../model/terms.ts';
@@ -93,8 +93,8 @@ export function spreadByDay(costs: BilledLine[], input: MonthInput): Spread {
 
   const [spanning, typed] = [new Set(filed), typedPaths(exportFiles)];
   const isFee = ({ day, lastDay = day, kind, meter, path, invoiceMonth = month }: BilledLine): boolean =>
-    (lastDay !== day || typed.has(path)) &&
     kind === 'non_token' &&
+    (lastDay !== day || typed.has(path)) &&
     !meter &&
     [monthOf(day), monthOf(lastDay), invoiceMonth].every((each) => each === month);
   const gone = new Set(exportFiles.flatMap((file) => (file.bookedThrough === undefined ? [] : file.path)));
@@ -103,7 +103,9 @@ export function spreadByDay(costs: BilledLine[], input: MonthInput): Spread {
   );
   return {
     costs: [
-      ...costs.flatMap((line) => (spanning.has(line) ? [] : isFee(line) ? partsOf(line, month) : line)),
+      ...flatMapOf(costs, (line) =>
+        spanning.size > 0 && spanning.has(line) ? [] : isFee(line) ? partsOf(line, month) : [line],
+      ),
       ...spread.flatMap(({ parts }) => parts),
       ...bookedWhole.map(billedLine),
     ],

@@ -1,7 +1,8 @@
 import { divide, formatCents, formatUsd, roundToCents, sumOf, type Usd } from '../../pricing/money.ts';
+import { rememberedFor } from '../../pricing/remembered.ts';
 import type { Adjustment } from '../model/adjustment.ts';
 import { type Day, lastDayOf } from '../model/calendar.ts';
-import { getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
 import { inCents } from '../model/payers.ts';
 import { STATEMENT_KINDS, type TeamReport, type Unit } from '../model/reconciliation.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
@@ -49,16 +50,17 @@ export function teamReports(
     });
 }
 
-function order({ kind, provider, model = '', account = '', note = '' }: Heading): string {
-  return `${STATEMENT_KINDS.indexOf(kind)} ${provider} ${model} ${account} ${note}`;
-}
+const order = rememberedFor(
+  ({ kind, provider, model = '', account = '', note = '' }: Heading): string =>
+    `${STATEMENT_KINDS.indexOf(kind)} ${provider} ${model} ${account} ${note}`,
+);
 
 function linesOf({ team, postings }: Account, unitOf: Organization['unitOf']): Line[] {
   const byHeading = sortedBy(
     groupBy(postings, ({ heading }) => heading),
     ([heading]) => order(heading),
   );
-  const lines = byHeading.flatMap(([heading, own]) =>
+  const lines = flatMapOf(byHeading, ([heading, own]) =>
     Array.from(
       groupBy(own, ({ day }) => unitOf(team, day)),
       ([unit, some]) => ({
@@ -103,7 +105,11 @@ function reportOf(account: Account, exact: Line[], total: Usd, unit: Unit): Team
     adjustments: formatCents(totalOf(adjustments)),
     statement: [
       ...lines.map(({ heading, amount, belowList, unit: then }) => ({
-        ...heading,
+        kind: heading.kind,
+        provider: heading.provider,
+        account: heading.account,
+        model: heading.model,
+        note: heading.note,
         unit: then === unit ? undefined : then,
         amount: formatCents(amount),
         list: listOf(amount, belowList),

@@ -1,6 +1,7 @@
+import { once, rememberedFor } from '../../pricing/remembered.ts';
 import type { AccountAlias } from '../model/bill.ts';
-import { distinct, getOrAdd, groupBy } from '../model/collections.ts';
-import type { ProviderExport } from '../model/provider-export.ts';
+import { distinct, distinctOf, flatMapOf, getOrAdd, groupBy } from '../model/collections.ts';
+import type { LineScope, ProviderExport } from '../model/provider-export.ts';
 import { linkedGroups } from './join.ts';
 import { areSameSpend } from './same-spend.ts';
 
@@ -53,9 +54,10 @@ function folderAliases(exports: ProviderExport[]): Map<string, string> {
   const aliases = new Map<string, string>();
   const accountsOfProjects = projectIndex(exports, (source) => source.account);
   const folders = [...groupBy(exports, (source) => source.folderAccount)].flatMap(([name, inside]) => {
-    const stated = distinct(inside.flatMap((source) => source.account ?? []));
+    if (name === undefined) return [];
+    const stated = distinctOf(inside, (source) => source.account);
     const accounts = stated.length > 0 ? stated : accountsOfProjects(inside);
-    return name === undefined ? [] : { name, accounts, inside, ids: new Set(inside.flatMap(unclaimedIds)) };
+    return { name, accounts, inside, ids: new Set(inside.flatMap(unclaimedIds)) };
   });
   for (const linked of linkedGroups(folders, areOneAccount)) {
     const stated = distinct(linked.flatMap(({ accounts }) => accounts));
@@ -73,21 +75,27 @@ function projectIndex(
   exports: ProviderExport[],
   accountOf: (source: ProviderExport) => string | undefined,
 ): (sources: ProviderExport[]) => string[] {
-  const accountsByProject = new Map<string, Set<string>>();
+  const index = once(() => accountsByProject(exports, accountOf));
+  return (sources) =>
+    distinct(flatMapOf(flatMapOf(sources, projectIds), (id) => [...(index().get(id) ?? [])]));
+}
+
+function accountsByProject(
+  exports: ProviderExport[],
+  accountOf: (source: ProviderExport) => string | undefined,
+): Map<string, Set<string>> {
+  const index = new Map<string, Set<string>>();
   for (const source of exports) {
     const account = accountOf(source);
     if (account === undefined) continue;
-    for (const project of projectIds(source))
-      getOrAdd(accountsByProject, project, () => new Set()).add(account);
+    for (const project of projectIds(source)) getOrAdd(index, project, () => new Set()).add(account);
   }
-  return (sources) =>
-    distinct(sources.flatMap(projectIds).flatMap((project) => [...(accountsByProject.get(project) ?? [])]));
+  return index;
 }
 
-function projectIds(source: ProviderExport): string[] {
-  if (source.projectsByName) return [];
-  return distinct([...source.usage, ...source.costs].flatMap((line) => line.project ?? []));
-}
+const projectIds = rememberedFor(({ projectsByName, usage, costs }: ProviderExport): string[] =>
+  projectsByName ? [] : distinctOf((usage as LineScope[]).concat(costs), (line) => line.project),
+);
 
 /** The project and key ids of an export that states no account. Invoice lines and single calls give names. */
 function unclaimedIds(source: ProviderExport): string[] {
@@ -95,7 +103,7 @@ function unclaimedIds(source: ProviderExport): string[] {
   const lines = [...source.usage, ...source.costs].filter(
     (line) => !source.projectsByName || line.apiKeyName,
   );
-  return [...projectIds(source), ...distinct(lines.flatMap((line) => line.apiKey ?? []))];
+  return [...projectIds(source), ...distinctOf(lines, (line) => line.apiKey)];
 }
 
 function only(names: string[]): string | undefined {

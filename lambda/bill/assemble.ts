@@ -1,8 +1,9 @@
 import { TOKEN_CLASS } from '../../pricing/meters.ts';
+import { once } from '../../pricing/remembered.ts';
 import type { ExchangeRate } from '../config/exchange-rates.ts';
-import type { Bill, Coverage } from '../model/bill.ts';
+import type { Bill, Coverage, Origin } from '../model/bill.ts';
 import { type Month, monthOf } from '../model/calendar.ts';
-import { distinct, groupBy, sortedBy } from '../model/collections.ts';
+import { distinct, groupBy, setOf, sortedBy } from '../model/collections.ts';
 import { overlaps, type Period, periodOfMonth } from '../model/periods.ts';
 import type { ExportFile } from '../model/provider-export.ts';
 import { settledAmong } from '../model/sibling-chunks.ts';
@@ -62,11 +63,23 @@ export function assembleBill(files: ExportFile[], month: Month, rates: ExchangeR
     ]),
     notes: bills.flatMap((each) => each.notes),
   };
-  for (const { line, origin } of bills.flatMap((each) => each.rows)) {
-    if (isCost(line)) bill.costs.push({ ...line, ...origin });
-    else bill.usage.push({ ...line, ...origin });
+  for (const { rows } of bills) {
+    for (const { line, origin } of rows) {
+      if (isCost(line)) bill.costs.push(withOrigin(line, origin));
+      else bill.usage.push(withOrigin(line, origin));
+    }
   }
   return bill;
+}
+
+/** Lines that come from the ledger state theirs already, unless their account had to be worked out. */
+function withOrigin<Line>(
+  line: Line & Partial<Origin>,
+  { provider, account, zone, path }: Origin,
+): Line & Origin {
+  const isStated =
+    line.path === path && line.account === account && line.provider === provider && line.zone === zone;
+  return isStated ? (line as Line & Origin) : { ...line, provider, account, zone, path };
 }
 
 type DatasetBill = Pick<Bill, 'coverage' | 'accounts' | 'superseded' | 'conflicts' | 'gaps' | 'notes'> & {
@@ -77,7 +90,7 @@ function billOf(dataset: Dataset, ofProvider: Dataset[], month: Month): DatasetB
   const { subject, deliveries } = dataset;
   const relationOf = relationsAmong(deliveries);
   const { rows, replacements } = resolveOverlaps(deliveries, relationOf);
-  const origins = new Set(rows.map((row) => row.origin));
+  const origins = setOf(rows, (row) => row.origin);
   const counted = deliveries.filter((delivery) => delivery.rows.some(({ origin }) => origins.has(origin)));
   const notes = notesOn(replacements, month, { deliveries, relationOf });
   const added = unitedAdditions(dataset.additions, month);
@@ -85,7 +98,7 @@ function billOf(dataset: Dataset, ofProvider: Dataset[], month: Month): DatasetB
   const hasExports = ofProvider.some((each) => each.deliveries.length > 0);
   const covering = hasExports ? counted : added.parts.map((part) => deliveryOf([part]));
   return {
-    rows: [...rows, ...added.parts.flatMap((part) => part.rows)],
+    rows: rows.concat(added.parts.flatMap((part) => part.rows)),
     coverage: coverage(dataset, covering, ofProvider, relationOf),
     accounts: subject.kind === 'cost' ? billedAccounts(subject, counted, rows, month, relationOf) : [],
     superseded: [...notes.superseded, ...added.superseded],
@@ -107,7 +120,7 @@ function coverage(
   );
   const evidence = {
     alike: activeProjects(dataset.deliveries),
-    opposite: activeProjects(opposite, isForOutput),
+    opposite: once(() => activeProjects(opposite, isForOutput)),
   };
   return covering.flatMap((delivery) => {
     const pieces = covering.filter((other) => other !== delivery && addsUp(relationOf(delivery, other)));

@@ -1,7 +1,7 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import type { Coverage } from '../model/bill.ts';
 import { type Day, daysBetween } from '../model/calendar.ts';
-import { distinct, getOrAdd } from '../model/collections.ts';
+import { distinct, getOrAdd, groupBy, setOf } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
 import { isTyped } from '../model/terms.ts';
 import { asOfMs, type Delivery, type Scope } from './delivery.ts';
@@ -11,15 +11,14 @@ import type { Row } from './parts.ts';
 export type Subject = Pick<Coverage, 'provider' | 'account' | 'kind' | 'usageKind'>;
 
 /** The projects with spend, keyed by `naming` and day. */
-type ActiveProjects = Map<string, Set<string>>;
+type ActiveProjects = Map<string, Set<string | undefined>>;
 
 export function activeProjects(deliveries: Delivery[], counts?: (row: Row) => boolean): ActiveProjects {
   const active: ActiveProjects = new Map();
   for (const { rows, naming } of deliveries) {
-    for (const row of rows) {
-      const { day, project } = row.line;
-      if (project !== undefined && (!counts || counts(row)))
-        getOrAdd(active, naming + day, () => new Set()).add(project);
+    for (const [day, own] of groupBy(counts ? rows.filter(counts) : rows, ({ line }) => line.day)) {
+      const projects = getOrAdd(active, naming + day, () => new Set());
+      setOf(own, ({ line }) => line.project, projects).delete(undefined);
     }
   }
   return active;
@@ -29,7 +28,7 @@ interface FilterEvidence {
   /** From exports of the same kind. */
   alike: ActiveProjects;
   /** From the account's usage exports for a cost export, and the other way round. */
-  opposite: ActiveProjects;
+  opposite(): ActiveProjects;
 }
 
 /** `pieces` add up with the delivery. With those that end on its last day, it is one whole download. */
@@ -55,7 +54,7 @@ export function coverageOf(
     // a filter only when this export has a single project.
     const isFiltered =
       missesProject(subject, whole, days, naming, evidence.alike) ||
-      (whole.size === 1 && missesProject(subject, whole, days, naming, evidence.opposite));
+      (whole.size === 1 && missesProject(subject, whole, days, naming, evidence.opposite()));
     const projects = distinct([...scope.projects].flatMap((project) => project ?? []));
     const mayBeFiltered = [
       ...(isFiltered || isSingle(whole) || whole.size > scope.projects.size ? ['project' as const] : []),

@@ -11,6 +11,7 @@ export function inDollars(
   rates: ExchangeRate[],
 ): { converted: ProviderExport; unconverted: CostLine[] } {
   const unconverted: CostLine[] = [];
+  if (source.costs.every(({ currency }) => currency === undefined)) return { converted: source, unconverted };
   const costs = source.costs.flatMap((line) => {
     if (line.currency === undefined) return line;
     const rate = rateOn(rates, line.currency, line.day);

@@ -1,5 +1,5 @@
 import { rememberedFor } from '../../pricing/remembered.ts';
-import { compareText } from '../model/collections.ts';
+import { compareText, flatMapOf, setOf } from '../model/collections.ts';
 import { dayAround, later, type Period, periodOfDays, widened, type Zone } from '../model/periods.ts';
 import { type Arrival, arrivedAfter, isCost, type Part, type Row } from './parts.ts';
 
@@ -36,7 +36,7 @@ export interface Delivery extends Arrival {
 }
 
 /** `parts` is never empty. */
-export function deliveryOf(parts: Part[], rows = parts.flatMap((part) => part.rows)): Delivery {
+export function deliveryOf(parts: Part[], rows = rowsIn(parts)): Delivery {
   const buckets = parts.flatMap((part) => part.lastBucket ?? []);
   const withLines = parts.filter((part) => part.rows.length > 0);
   const lead = (withLines.length > 0 ? withLines : parts).reduce((a, b) =>
@@ -61,6 +61,11 @@ export function deliveryOf(parts: Part[], rows = parts.flatMap((part) => part.ro
   };
 }
 
+/** A sole part keeps its list, and so what is remembered of it. */
+function rowsIn(parts: Part[]): Row[] {
+  return parts.length === 1 && parts[0] ? parts[0].rows : flatMapOf(parts, (part) => part.rows);
+}
+
 function highest(numbers: (number | undefined)[]): number | undefined {
   return numbers.reduce((a, b) => (a === undefined || (b ?? a) > a ? b : a), undefined);
 }
@@ -69,9 +74,9 @@ export function hasProjects(rows: Row[]): boolean {
   return rows.some(({ line }) => line.project !== undefined);
 }
 
-export function projectsOf(rows: Row[]): Scope['projects'] {
-  return new Set(rows.map(({ line }) => line.project));
-}
+export const projectsOf = rememberedFor((rows: Row[]): Scope['projects'] =>
+  setOf(rows, ({ line }) => line.project),
+);
 
 /** Idle buckets after the last day of data may have lain in the future, unless a refresh stamp is past them. */
 function coveredPeriod(parts: Part[]): Period {

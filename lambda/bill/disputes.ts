@@ -1,6 +1,6 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import { DAY_MS } from '../model/calendar.ts';
-import { distinct } from '../model/collections.ts';
+import { distinctOf, flatMapOf } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
 import { compareFreshness, type Delivery, finalUntilMs } from './delivery.ts';
 import { arrivedAfter } from './parts.ts';
@@ -39,7 +39,10 @@ export function isDisputed(dispute: Dispute): boolean {
 }
 
 function daysOf(versions: Version[]): string[] {
-  return distinct(versions.flatMap(({ rows }) => rows.map(({ line }) => line.day)));
+  return distinctOf(
+    flatMapOf(versions, ({ rows }) => rows),
+    ({ line }) => line.day,
+  );
 }
 
 function hasSpend({ size, tolerance }: Version): boolean {
@@ -92,11 +95,11 @@ function mayBeSecondAccount(pair: Pair): boolean {
 
 /** A restatement has rows for most of the days that it replaces. This may be corrections, to be added. */
 function emptiesMostDays(pair: Pair): boolean {
-  const own = dailyTotals(pair[0].counted.delivery.rows);
-  const days = daysOf(pair.map(({ superseded }) => superseded).filter(hasSpend));
   const emptied = pair.filter(({ counted }) => counted.rows.length === 0).map(({ superseded }) => superseded);
-  const count = daysOf(emptied.filter(hasSpend)).filter((day) => !own.has(day)).length;
-  return count > 1 && count * 2 > days.length;
+  const count = daysOf(emptied.filter(hasSpend)).filter(
+    (day) => !dailyTotals(pair[0].counted.delivery.rows).has(day),
+  ).length;
+  return count > 1 && count * 2 > daysOf(pair.map(({ superseded }) => superseded).filter(hasSpend)).length;
 }
 
 function dropsProject({ counted, superseded }: Replacement): boolean {

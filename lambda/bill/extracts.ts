@@ -1,5 +1,6 @@
+import { rememberedFor } from '../../pricing/remembered.ts';
 import { addDays, type Day } from '../model/calendar.ts';
-import { compositeKey, groupBy } from '../model/collections.ts';
+import { compositeKey, flatMapOf, getOrAdd, groupBy } from '../model/collections.ts';
 import { type ChunkNumbers, numberedSeries } from './chunks.ts';
 import { type Delivery, deliveryOf } from './delivery.ts';
 import { arrivedAfter, isCost, type Part, type Row } from './parts.ts';
@@ -20,16 +21,22 @@ export function mergeExtracts(parts: Part[], numbers: ChunkNumbers): Delivery[] 
 }
 
 function mergedRows(extracts: Delivery[]): Row[] {
-  if (extracts.length === 1) return extracts.flatMap((extract) => extract.rows);
+  if (extracts.length === 1) return flatMapOf(extracts, (extract) => extract.rows);
   const stalestFirst = extracts.toSorted((a, b) => (a.lastBucket?.toMs ?? 0) - (b.lastBucket?.toMs ?? 0));
-  const copies = stalestFirst.flatMap((extract) => [...groupBy(extract.rows, identityOf)]);
-  const byIdentity = groupBy(copies, ([identity]) => identity);
-  return [...byIdentity.values()].flatMap((same) => mergedCopies(same.map(([, rows]) => rows)));
+  const copies = new Map<string, Row[][]>();
+  for (const extract of stalestFirst) {
+    for (const [identity, rows] of byIdentity(extract.rows))
+      getOrAdd(copies, identity, (): Row[][] => []).push(rows);
+  }
+  return flatMapOf(copies.values(), mergedCopies);
 }
 
 /** Given each extract's copies of one row, keeps the most. Copies with different labels all count. */
 function mergedCopies(copies: Row[][]): Row[] {
   const longest = (lists: Row[][]): Row[] => lists.reduce((a, b) => (a.length > b.length ? a : b));
+  const isAlike = (rows: Row[]): boolean =>
+    rows.every(({ line }) => line.labelsId === copies[0]?.[0]?.line.labelsId);
+  if (copies.every(isAlike)) return longest(copies);
   const labelled = copies.filter((rows) => rows.some(({ line }) => line.labelsId !== undefined));
   const alike = labelled.flatMap((rows) => [...groupBy(rows, ({ line }) => line.labelsId).values()]);
   const byLabels = groupBy(alike, ([row]) => row?.line.labelsId);
@@ -47,6 +54,8 @@ function identityOf(row: Row): string {
   const isKnownByPlace = row.line.callId !== undefined || (isCost(row.line) && row.line.kind === 'tax');
   return isKnownByPlace ? placeOf(row) : `${placeOf(row)} ${row.size}`;
 }
+
+const byIdentity = rememberedFor((rows: Row[]) => groupBy(rows, identityOf));
 
 /** A booked extract that was deleted gives up the rows that a later one has, at whatever amount. */
 function withoutRestatedRows(booked: Part, parts: Part[]): Part {
@@ -69,6 +78,7 @@ const MIN_REPEATED_ROWS = 3;
  * day on which every row occurs twice is in the file twice. So is part of the day on which a download ended.
  */
 function withoutRepeatedDownloads(part: Part): Part {
+  if (byIdentity(part.rows).size === part.rows.length) return part;
   const twins = [...groupBy(part.rows, (row) => `${identityOf(row)} ${row.line.labelsId}`).values()];
   const copies = new Map<Day, number>();
   const dayOf = (same: Row[]): Day => same[0]?.line.day ?? part.source.firstDay;

@@ -1,6 +1,6 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import { rememberedFor } from '../../pricing/remembered.ts';
-import { getOrAdd } from '../model/collections.ts';
+import { getOrAdd, setOf } from '../model/collections.ts';
 import type { Delivery } from './delivery.ts';
 import { isCost, type Row } from './parts.ts';
 import { agree, restricted, type Version } from './versions.ts';
@@ -20,7 +20,7 @@ export function labelOf({ line }: Row, dimension: Dimension): string | undefined
 }
 
 function labelsBy(dimension: Dimension): (delivery: Delivery) => Set<string | undefined> {
-  return rememberedFor(({ rows }) => new Set(rows.map((row) => labelOf(row, dimension))));
+  return rememberedFor(({ rows }) => setOf(rows, (row) => labelOf(row, dimension)));
 }
 
 /** All the keys, or all the models, that a delivery lists. */
@@ -68,10 +68,10 @@ function filteredBy(dimension: Dimension, slices: Version[][]): Set<Delivery> {
   const evidence = new Map<Delivery, Evidence>();
   const none = (): Evidence => ({ days: new Set(), relabelledDays: new Set(), isDisjoint: false });
   for (const versions of slices) {
-    const labels = labelsIn(versions, dimension);
     for (const version of versions) {
       const own = LISTED[dimension](version.delivery);
-      if (labels.every((label) => own.has(label))) continue;
+      const isListed = (row: Row): boolean => own.has(labelOf(row, dimension));
+      if (versions.every((other) => other === version || other.rows.every(isListed))) continue;
       addEvidence(version, versions, dimension, getOrAdd(evidence, version.delivery, none));
     }
   }

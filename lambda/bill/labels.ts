@@ -1,4 +1,5 @@
 import { rememberedFor } from '../../pricing/remembered.ts';
+import { distinctOf } from '../model/collections.ts';
 import type { Row } from './parts.ts';
 
 /** What tells one account's rows from another's. */
@@ -6,8 +7,8 @@ export const LABELS = ['project', 'apiKey'] as const;
 type Label = (typeof LABELS)[number];
 
 export const labelsOf = rememberedFor((rows: Row[]) => ({
-  project: new Set(rows.flatMap(({ line }) => line.project ?? [])),
-  apiKey: new Set(rows.flatMap(({ line }) => line.apiKey ?? [])),
+  project: new Set(distinctOf(rows, ({ line }) => line.project)),
+  apiKey: new Set(distinctOf(rows, ({ line }) => line.apiKey)),
 }));
 
 export function sharesLabel(a: { rows: Row[] }, b: { rows: Row[] }, label: Label): boolean {

@@ -1,6 +1,6 @@
 import type { Bill, Superseded } from '../model/bill.ts';
 import type { Month } from '../model/calendar.ts';
-import { compositeKey, distinct, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, distinctOf, flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
 import { type Dispute, isDisputed } from './disputes.ts';
 import { isCost, monthOfLine, type Row, totalSize } from './parts.ts';
 import type { Replacement } from './replacements.ts';
@@ -25,7 +25,7 @@ export function notesOn(
       (each) => each.counted.rows.some(isInMonth) || each.superseded.rows.some(isInMonth),
     );
     if (inMonth.length === 0) continue;
-    const dropped = inMonth.flatMap((each) => each.superseded.rows).filter(isInMonth);
+    const dropped = flatMapOf(inMonth, (each) => each.superseded.rows).filter(isInMonth);
     const path = counted.delivery.path;
     const otherPath = superseded.delivery.path;
     notes.superseded.push(...supersededBy(path, dropped));
@@ -49,8 +49,8 @@ function supersededBy(by: string, dropped: Row[]): Superseded[] {
   return Array.from(
     groupBy(others, ({ origin }) => origin.path),
     ([path, rows]) => {
-      const [from = ''] = distinct(rows.map(({ line }) => line.day));
-      const to = distinct(rows.map(({ line }) => line.lastDay ?? line.day)).at(-1) ?? from;
+      const [from = ''] = distinctOf(rows, ({ line }) => line.day);
+      const to = distinctOf(rows, ({ line }) => line.lastDay ?? line.day).at(-1) ?? from;
       return { path, by, from, to };
     },
   );

@@ -1,5 +1,5 @@
-import { getOrAdd, groupBy } from '../model/collections.ts';
-import { fills, overlaps, type Period } from '../model/periods.ts';
+import { flatMapOf, getOrAdd, groupBy, setOf } from '../model/collections.ts';
+import type { Period } from '../model/periods.ts';
 import { type Delivery, finalUntilMs, projectsOf } from './delivery.ts';
 import { evidentFilters } from './filters.ts';
 import type { Row } from './parts.ts';
@@ -8,26 +8,20 @@ import type { RelationOf } from './relations.ts';
 import { chooseVersion, isTie, noteReplacements, type Replacement } from './replacements.ts';
 import { withReachOfPieces, withRestatedProjects } from './restatements.ts';
 import { type Section, sectionsOf } from './sections.ts';
-import { bestVersion, fallsShort, mergedVersion, type Version, versionOf } from './versions.ts';
-
-/** For each row, the period over which it can be compared with other exports' rows. */
-type Buckets = Map<Row, Period>;
-
-/** Each delivery's rows in a slice, and the periods that each covers. */
-type SliceRows = Map<Delivery, Row[]>;
-type Covered = Map<Delivery, Period[]>;
+import { type Buckets, eachSlice, reachingOver, versionsOf } from './slices.ts';
+import { bestVersion, fallsShort, mergedVersion, type Version } from './versions.ts';
 
 /** Decides which of an account's deliveries counts for each slice: one project's hour, day or longer period. */
 export function resolveOverlaps(
   deliveries: Delivery[],
   relationOf: RelationOf,
 ): { rows: Row[]; replacements: Replacement[] } {
-  if (deliveries.length === 1) return { rows: deliveries.flatMap(({ rows }) => rows), replacements: [] };
+  if (deliveries.length === 1) return { rows: deliveries[0]?.rows ?? [], replacements: [] };
   const replacements: Replacement[] = [];
   const contestsOf = contestsBy(relationOf);
   const restated = withRestatedProjects(withReachOfPieces(deliveries, relationOf), relationOf);
-  const rows = sectionsOf(restated).flatMap((sections) => {
-    const buckets = sharedBuckets(sections.flatMap((section) => section.rows));
+  const rows = flatMapOf(sectionsOf(restated), (sections) => {
+    const buckets = sharedBuckets(sections);
     const byNaming = groupBy(sections, namingAmong(sections));
     const groups = Array.from(byNaming.values(), (alike) =>
       chooseByProject(alike, buckets, contestsOf, replacements),
@@ -35,8 +29,8 @@ export function resolveOverlaps(
     const counted =
       groups.length > 1
         ? chooseByTotal(groups, buckets, replacements)
-        : groups.flatMap((group) => [...group.counted.values()].flat());
-    return counted.flatMap((version) => version.rows);
+        : flatMapOf(groups[0]?.counted.values() ?? [], (versions) => versions);
+    return flatMapOf(counted, (version) => version.rows);
   });
   return { rows, replacements };
 }
@@ -52,13 +46,15 @@ function namingAmong(sections: Section[]): (section: Section) => string {
 }
 
 /** Overlapping rows share a bucket: one export's 24 hours are compared with another's one day. */
-function sharedBuckets(rows: Row[]): Buckets {
+function sharedBuckets(sections: Section[]): Buckets {
+  const periods = new Set<Period>();
+  for (const { rows } of sections) setOf(rows, ({ period }) => period, periods);
   const buckets: Buckets = new Map();
   let bucket: Period = { fromMs: 0, toMs: 0 };
-  for (const row of rows.toSorted((a, b) => a.period.fromMs - b.period.fromMs)) {
-    if (row.period.fromMs >= bucket.toMs) bucket = { ...row.period };
-    bucket.toMs = Math.max(bucket.toMs, row.period.toMs);
-    buckets.set(row, bucket);
+  for (const period of [...periods].sort((a, b) => a.fromMs - b.fromMs)) {
+    if (period.fromMs >= bucket.toMs) bucket = { ...period };
+    bucket.toMs = Math.max(bucket.toMs, period.toMs);
+    buckets.set(period, bucket);
   }
   return buckets;
 }
@@ -76,55 +72,15 @@ function chooseByProject(
   contestsOf: (versions: Version[]) => Version[][],
   replacements: Replacement[],
 ): NamingGroup {
-  const covered = coveredByProject(sections);
-  const slices = new Map<string | undefined, Map<Period, SliceRows>>();
-  for (const { delivery, rows } of sections) {
-    for (const row of rows) {
-      const byBucket = getOrAdd(slices, row.line.project, () => new Map<Period, SliceRows>());
-      const inSlice = getOrAdd(byBucket, buckets.get(row) ?? row.period, (): SliceRows => new Map());
-      getOrAdd(inSlice, delivery, (): Row[] => []).push(row);
-    }
-  }
-
-  const compared = [...slices].flatMap(([project, byBucket]) =>
-    [...byBucket].flatMap(([bucket, rowsOf]) =>
-      contestsOf(versionsOf(bucket, rowsOf, covered.get(project) ?? new Map())).map((versions) => ({
-        bucket,
-        versions,
-      })),
-    ),
-  );
+  const compared: { bucket: Period; versions: Version[] }[] = [];
+  eachSlice(sections, buckets, (bucket, all) => {
+    for (const versions of contestsOf(all)) compared.push({ bucket, versions });
+  });
   const filters = evidentFilters(compared.map(({ versions }) => versions));
   const counted: NamingGroup['counted'] = new Map();
-  for (const { bucket, versions } of compared) {
+  for (const { bucket, versions } of compared)
     getOrAdd(counted, bucket, (): Version[] => []).push(chooseVersion(versions, filters, replacements));
-  }
   return { sections, counted };
-}
-
-function coveredByProject(sections: Section[]): Map<string | undefined, Covered> {
-  const byProject = new Map<string | undefined, Covered>();
-  for (const { delivery, scopes } of sections) {
-    for (const { period, projects } of scopes) {
-      for (const project of projects) {
-        const covered = getOrAdd(byProject, project, (): Covered => new Map());
-        getOrAdd(covered, delivery, (): Period[] => []).push(period);
-      }
-    }
-  }
-  return byProject;
-}
-
-function versionsOf(bucket: Period, rowsOf: SliceRows, covered: Covered): Version[] {
-  const deliveries = new Set(rowsOf.keys());
-  for (const [delivery, periods] of covered) {
-    if (periods.some((period) => overlaps(period, bucket))) deliveries.add(delivery);
-  }
-  return Array.from(deliveries, (delivery) => {
-    const spans = fills(covered.get(delivery) ?? [], bucket);
-    const hasHole = delivery.gap !== undefined && delivery.gapFromMs === undefined;
-    return versionOf(delivery, rowsOf.get(delivery) ?? [], spans && !hasHole);
-  });
 }
 
 /** A project's id cannot be matched with its name, so each bucket's total over all projects is compared. */
@@ -150,7 +106,7 @@ function wholeBucket({ sections, counted }: NamingGroup, bucket: Period): Versio
   const covered = new Map(
     sections.map(({ delivery, scopes }) => [delivery, scopes.map(({ period }) => period)]),
   );
-  const versions = counted.get(bucket) ?? versionsOf(bucket, new Map(), covered);
+  const versions = counted.get(bucket) ?? versionsOf([], reachingOver(bucket, covered));
   return versions.length === 0 ? undefined : mergedVersion(versions);
 }
 

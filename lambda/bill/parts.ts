@@ -1,8 +1,8 @@
-import { METERS } from '../../pricing/meters.ts';
+import { usedMeters } from '../../pricing/meters.ts';
 import { sumOf } from '../../pricing/money.ts';
 import type { Origin } from '../model/bill.ts';
 import { type Month, monthOf } from '../model/calendar.ts';
-import { compositeKey, countOf, getOrAdd } from '../model/collections.ts';
+import { compositeKey, countOf } from '../model/collections.ts';
 import { type Period, periodOfDays } from '../model/periods.ts';
 import type { CostLine, ExportFile, ProviderExport, UsageLine } from '../model/provider-export.ts';
 
@@ -46,15 +46,10 @@ export function partOf(source: ProviderExport, lines: Row['line'][], origin: Ori
 }
 
 export function rowsOf(lines: Row['line'][], origin: Origin): Row[] {
-  const periods = new Map<string, Period>();
   return lines.map((line): Row => {
-    const period =
-      line.period ??
-      getOrAdd(periods, line.day + (line.lastDay ?? ''), () =>
-        periodOfDays(line.day, line.lastDay ?? line.day, origin.zone),
-      );
+    const period = line.period ?? periodOfDays(line.day, line.lastDay ?? line.day, origin.zone);
     if (isCost(line)) return { line, origin, period, size: line.amount, tolerance: line.precision };
-    const units = countOf(METERS, (meter) => line.quantities[meter]);
+    const units = countOf(usedMeters(line.quantities), (meter) => line.quantities[meter]);
     return { line, origin, period, size: BigInt(units), tolerance: 0n };
   });
 }

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../model/collections.ts';
+import { flatMapOf, getOrAdd } from '../model/collections.ts';
 import { compareFreshness, type Delivery, deliveryOf } from './delivery.ts';
 import { linkedGroups } from './join.ts';
 import { addsUp, type RelationOf } from './relations.ts';
@@ -37,21 +37,35 @@ export function contestsBy(relationOf: RelationOf): (versions: Version[]) => Ver
     return sets.map((pieces) => ({ pieces, whole: getOrAdd(wholes, keyOf(pieces), () => joined(pieces)) }));
   }
 
-  return (versions) => {
-    if (versions.length === 1) return [versions];
-    const byDelivery = new Map(versions.map((version) => [version.delivery, version]));
-    const deliveries = [...byDelivery.keys()];
-    const entered = ({ whole, pieces }: Entrant): Version => {
-      const own = pieces.flatMap((piece) => byDelivery.get(piece) ?? []);
-      return versionOf(
-        whole,
-        own.flatMap(({ rows }) => rows),
-        own.some(({ isWhole }) => isWhole),
-      );
-    };
+  let last: { versions: Version[]; entrants: Entrant[][] } | undefined;
+  function entrantsFor(versions: Version[]): Entrant[][] {
+    const before = last?.versions;
+    if (
+      last &&
+      before?.length === versions.length &&
+      versions.every(({ delivery }, at) => delivery === before[at]?.delivery)
+    )
+      return last.entrants;
+    const deliveries = versions.map(({ delivery }) => delivery);
     const arrange = (): Entrant[][] => linkedGroups(deliveries, compete).map(entrantsAmong);
-    return getOrAdd(contests, keyOf(deliveries), arrange).map((entrants) => entrants.map(entered));
-  };
+    last = { versions, entrants: getOrAdd(contests, keyOf(deliveries), arrange) };
+    return last.entrants;
+  }
+
+  return (versions) =>
+    versions.length === 1
+      ? [versions]
+      : entrantsFor(versions).map((entrants) => entrants.map((entrant) => entered(entrant, versions)));
+}
+
+function entered({ whole, pieces }: Entrant, versions: Version[]): Version {
+  const own = pieces.map((piece) => versions.find(({ delivery }) => delivery === piece) as Version);
+  if (own.length === 1 && own[0]) return own[0];
+  return versionOf(
+    whole,
+    flatMapOf(own, ({ rows }) => rows),
+    own.some(({ isWhole }) => isWhole),
+  );
 }
 
 function joined(pieces: Delivery[]): Delivery {

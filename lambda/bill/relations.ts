@@ -3,8 +3,9 @@ import { DAY_MS, type Day } from '../model/calendar.ts';
 import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import { HOUR_MS } from '../model/periods.ts';
 import type { Delivery } from './delivery.ts';
+import { hasProjects } from './delivery.ts';
 import { bucketMs } from './join.ts';
-import { disjointLabel, LABELS, labelsOf, sharesLabel } from './labels.ts';
+import { disjointLabel, LABELS, sharesLabel } from './labels.ts';
 import type { Row } from './parts.ts';
 import { sharingRows } from './shared-rows.ts';
 
@@ -55,7 +56,7 @@ const layoutOf = rememberedFor(({ parts, rows }: Delivery): string => {
 
 /** The default project's own file, and one that has only other projects. */
 function isDefaultBeside(own: Delivery, other: Delivery): boolean {
-  const isDefault = own.naming === 'id' && labelsOf(own.rows).project.size === 0;
+  const isDefault = own.naming === 'id' && !hasProjects(own.rows);
   return isDefault && other.rows.every(({ line }) => line.project !== undefined);
 }
 

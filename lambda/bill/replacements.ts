@@ -27,12 +27,13 @@ export function chooseVersion(
   replacements: Replacement[],
   dimensions: readonly Dimension[] = DIMENSIONS,
 ): Version {
-  for (const [index, dimension] of dimensions.entries()) {
+  for (const dimension of dimensions) {
+    if (filters[dimension].size === 0) continue;
     const filtered = versions.find(({ delivery }) => filters[dimension].has(delivery));
     if (filtered === undefined) continue;
     const alike = versions.filter(({ delivery }) => areComparable(delivery, filtered.delivery, dimension));
     const chosen = splitBy(dimension, alike, filters).map((ofLabel) =>
-      chooseVersion(ofLabel, filters, replacements, dimensions.slice(index + 1)),
+      chooseVersion(ofLabel, filters, replacements, dimensions.slice(dimensions.indexOf(dimension) + 1)),
     );
     if (chosen.length === 0) continue;
     const others = versions.filter((version) => !alike.includes(version));

@@ -1,3 +1,4 @@
+import { rememberedFor } from '../../pricing/remembered.ts';
 import { getOrAdd, groupBy } from '../model/collections.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
 import { isCost, type Row } from './parts.ts';
@@ -32,8 +33,9 @@ export function sharingRows(
   const lists = exports.map(({ rows }) => rows);
   // A cloud's SKU is read from its description, which the release that stored an export may have read otherwise.
   const known = combines === 'chunks' ? [...STATED, rowId] : [...STATED, ...SKU, rowId];
-  const fieldsOf = (rows: Row[]): Field[] =>
-    known.filter((field) => rows.some(({ line }) => field(line) !== undefined));
+  const fieldsOf = rememberedFor((rows: Row[]): Field[] =>
+    known.filter((field) => rows.some(({ line }) => field(line) !== undefined)),
+  );
   const shapes = [
     ...groupBy(lists, (rows) =>
       fieldsOf(rows)

@@ -32,7 +32,7 @@ export function mergedVersion(versions: Version[]): Version {
 }
 
 export function agree(a: Version, b: Version): boolean {
-  return abs(a.size - b.size) <= a.tolerance + b.tolerance;
+  return a.size === b.size || abs(a.size - b.size) <= a.tolerance + b.tolerance;
 }
 
 export function isStaler(version: Version, than: Version): boolean {
@@ -48,6 +48,7 @@ export function fallsShort(version: Version, of: Version): boolean {
  * has a larger total, or the same total in more detail. `versions` is never empty.
  */
 export function bestVersion(versions: Version[]): Version {
+  if (versions.length === 1) return versions[0] as Version;
   const inPathOrder = versions.toSorted((a, b) => compareText(a.delivery.path, b.delivery.path));
   const whole = inPathOrder.filter((version) => version.isWhole);
   let best = (whole.length > 0 ? whole : inPathOrder).reduce(preferred);

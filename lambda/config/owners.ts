@@ -1,5 +1,6 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import { providerId } from '../../pricing/providers.ts';
+import { remembered } from '../../pricing/remembered.ts';
 import type { Day } from '../model/calendar.ts';
 import { distinct, getOrAdd, sortedBy } from '../model/collections.ts';
 import type { Split } from './books.ts';
@@ -26,7 +27,8 @@ type AccountOf = (label: string | undefined) => string | undefined;
 
 /** Whether an owner or an invoice for `named` is for this provider: Google's are for Vertex too. */
 export function coversProvider(named: string, provider: string): boolean {
-  return [provider, providerOf(provider).invoicedBy].includes(providerId(named));
+  const id = providerId(named);
+  return id === provider || id === providerOf(provider).invoicedBy;
 }
 
 /** A project's or key's id at one provider, given its id or its name. */
@@ -36,7 +38,7 @@ export function idResolver(
 ): (label: string | undefined) => string | undefined {
   const ids = new Map<string | undefined, string>();
   for (const tie of names) if (providerId(tie.provider) === provider) ids.set(tie.name, tie.id);
-  return (label) => ids.get(label) ?? label;
+  return (label) => (label === undefined ? label : (ids.get(label) ?? label));
 }
 
 /** A call's own label, else the owner of its key, its project or its provider on that day. A split has no one owner. */
@@ -45,12 +47,10 @@ export function teamResolver(
   accountOf: AccountOf = (label) => label,
 ): (scope: TeamScope) => string {
   const nameOf = teamNamer(config.teams);
-  const finders = new Map<string, ReturnType<typeof ruleFinder>>();
+  const finderAt = remembered((provider) => ruleFinder(config, provider, accountOf));
   return (scope) => {
     if (scope.team !== undefined) return nameOf(scope.team, scope.day);
-    const rule = getOrAdd(finders, scope.provider, () => ruleFinder(config, scope.provider, accountOf))(
-      scope,
-    );
+    const rule = finderAt(scope.provider)(scope);
     return rule && 'team' in rule ? nameOf(rule.team, scope.day) : UNALLOCATED;
   };
 }
@@ -70,10 +70,16 @@ export function ruleFinder(
   // last, then the one that ends first, and then a split.
   const rank = ({ account, provider: named, from = '' }: Rule): string =>
     `${Number(account !== undefined)}${Number(providerId(named) === provider)}${from}`;
-  const undatedFirst = sortedBy(owners, (owner) => owner.to ?? '~').reverse();
-  for (const owner of sortedBy(undatedFirst, rank)) {
+  for (const owner of owners) {
     const byProject = getOrAdd(rules, idOf(owner.api_key), () => new Map());
-    getOrAdd(byProject, idOf(owner.project), (): Rule[] => []).push(owner);
+    const alike: Rule[] = getOrAdd(byProject, idOf(owner.project), () => []);
+    alike.push(owner);
+  }
+  for (const byProject of rules.values()) {
+    for (const [project, alike] of byProject) {
+      if (alike.length > 1)
+        byProject.set(project, sortedBy(sortedBy(alike, ({ to = '~' }) => to).reverse(), rank));
+    }
   }
 
   function find(
@@ -82,12 +88,13 @@ export function ruleFinder(
     project?: string,
   ): Rule | undefined {
     const candidates = rules.get(apiKey)?.get(project);
+    if (candidates === undefined) return undefined;
     // Where the account is not known, a key or project shows it, unless two accounts have one of that name.
     const isOwn = (named: string): boolean =>
       account === undefined
-        ? (apiKey ?? project) !== undefined && !candidates?.some((each) => (each.account ?? named) !== named)
+        ? (apiKey ?? project) !== undefined && !candidates.some((each) => (each.account ?? named) !== named)
         : accountOf(named) === accountOf(account);
-    return candidates?.findLast(
+    return candidates.findLast(
       (rule) => isOn(rule, day) && (rule.account === undefined || isOwn(rule.account)),
     );
   }

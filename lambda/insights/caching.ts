@@ -1,4 +1,4 @@
-import { METERS, promptTokens, type Quantities, TOKEN_CLASS } from '../../pricing/meters.ts';
+import { METERS, type Meter, promptTokens, type Quantities, TOKEN_CLASS } from '../../pricing/meters.ts';
 import { formatUsd, sumOf, type Usd } from '../../pricing/money.ts';
 import type { RateCard } from '../../pricing/types.ts';
 import { countOf } from '../model/collections.ts';
@@ -13,17 +13,21 @@ interface Priced {
   card: RateCard;
 }
 
+function atGap(tokens: number, card: RateCard, dearer: Meter, cheaper: Meter): Usd {
+  return tokens === 0 ? 0n : BigInt(tokens) * rateGap(card, dearer, cheaper);
+}
+
 /** What the writes cost on top of the same tokens as fresh input. */
 export function writePremium({ quantities, card }: Priced): Usd {
-  return sumOf(WRITE_METERS, (meter) => BigInt(quantities[meter]) * rateGap(card, meter, 'input'));
+  return sumOf(WRITE_METERS, (meter) => atGap(quantities[meter], card, meter, 'input'));
 }
 
 /** What the reads would have cost more as fresh input. */
 export function readDiscount({ quantities, card }: Priced): Usd {
   return (
-    BigInt(quantities.cache_read) * rateGap(card, 'input', 'cache_read') +
-    BigInt(quantities.cache_read_audio) * rateGap(card, 'input_audio', 'cache_read_audio') +
-    BigInt(quantities.cache_read_image) * rateGap(card, 'input_image', 'cache_read_image')
+    atGap(quantities.cache_read, card, 'input', 'cache_read') +
+    atGap(quantities.cache_read_audio, card, 'input_audio', 'cache_read_audio') +
+    atGap(quantities.cache_read_image, card, 'input_image', 'cache_read_image')
   );
 }
 
@@ -52,9 +56,8 @@ export function cachingOf({ scope, lines }: ModelUse): Insights['caching'] {
 function breakEvenHitRate(lines: Priced[], cachedShare: number): number {
   const premium = sumOf(lines, writePremium);
   if (premium <= 0n) return 0;
-  const discount = sumOf(
-    lines,
-    ({ quantities, card }) => BigInt(writtenTokens(quantities)) * rateGap(card, 'input', 'cache_read'),
+  const discount = sumOf(lines, ({ quantities, card }) =>
+    atGap(writtenTokens(quantities), card, 'input', 'cache_read'),
   );
   return ratio(cachedShare * Number(premium), Number(premium) + Math.max(0, Number(discount)));
 }

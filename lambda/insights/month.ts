@@ -1,7 +1,15 @@
 import { usd } from '../../pricing/money.ts';
 import type { PriceBook } from '../../pricing/types.ts';
 import { type Day, type Month, monthOf } from '../model/calendar.ts';
-import { byAmount, compositeKey, getOrAdd, largestFirst, sortedBy } from '../model/collections.ts';
+import {
+  byAmount,
+  compositeKey,
+  flatMapOf,
+  getOrAdd,
+  largestFirst,
+  pairKey,
+  sortedBy,
+} from '../model/collections.ts';
 import type { Insights } from '../model/insights.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import { cachingOf } from './caching.ts';
@@ -22,30 +30,43 @@ export interface MonthInput {
 }
 
 export function monthInsights(input: MonthInput): Insights {
-  const observations = sortedBy(input.days, ({ day }) => day).flatMap(({ day, insights }) =>
-    insights.map((seen) => ({ ...seen, day, team: input.teamOf({ ...seen, day }), model: seen.model ?? '' })),
+  const observations = flatMapOf(
+    sortedBy(input.days, ({ day }) => day),
+    ({ day, insights }) =>
+      insights
+        .filter(
+          ({ tasks, conversations, statedCosts }) => conversations || tasks.length + statedCosts.length > 0,
+        )
+        .map(({ provider, team: label, project, apiKey, model = '', tasks, conversations, statedCosts }) => {
+          const team = input.teamOf({ day, provider, team: label, project, apiKey });
+          return { day, provider, team, project, apiKey, model, tasks, conversations, statedCosts };
+        }),
   );
   const uses = modelUses(input, observations);
   return {
-    savings: byAmount(uses.flatMap(savingsOf)),
-    caching: uses.flatMap(cachingOf),
-    thresholds: uses.flatMap(thresholdsOf),
-    conversations: uses.flatMap(growthOf),
+    savings: byAmount(flatMapOf(uses, savingsOf)),
+    caching: flatMapOf(uses, cachingOf),
+    thresholds: flatMapOf(uses, thresholdsOf),
+    conversations: flatMapOf(uses, growthOf),
     tasks: taskGroups(input.month, observations),
-    statedCosts: largestFirst(uses.flatMap(statedCostsOf), (stated) => usd(stated.difference)),
+    statedCosts: largestFirst(flatMapOf(uses, statedCostsOf), (stated) => usd(stated.difference)),
   };
 }
 
 function modelUses({ month, logged, prices, teamOf }: MonthInput, seen: TeamObservation[]): ModelUse[] {
-  const uses = new Map<string, ModelUse>();
+  const teams = new Map<string, Map<string, ModelUse>>();
   const useOf = ({ team, provider, model }: ModelUse['scope']): ModelUse =>
-    getOrAdd(uses, compositeKey(team, provider, model), () => ({
-      scope: { team, provider, model },
-      lines: [],
-      laterLines: [],
-      observations: [],
-      prices,
-    }));
+    getOrAdd(
+      getOrAdd(teams, team, () => new Map()),
+      pairKey(provider, model),
+      () => ({
+        scope: { team, provider, model },
+        lines: [],
+        laterLines: [],
+        observations: [],
+        prices,
+      }),
+    );
 
   for (const line of logged) {
     const { day, card, model, unpricedReason } = line;
@@ -56,5 +77,6 @@ function modelUses({ month, logged, prices, teamOf }: MonthInput, seen: TeamObse
   for (const observation of seen) {
     if (monthOf(observation.day) === month) useOf(observation).observations.push(observation);
   }
-  return sortedBy(uses, ([key]) => key).map(([, use]) => use);
+  const uses = flatMapOf(teams.values(), (own) => [...own.values()]);
+  return sortedBy(uses, ({ scope }) => compositeKey(scope.team, scope.provider, scope.model));
 }

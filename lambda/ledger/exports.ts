@@ -1,66 +1,19 @@
 import * as z from 'zod';
-import { METERS, noQuantities } from '../../pricing/meters.ts';
-import { formatUsd, usd } from '../../pricing/money.ts';
-import type { CostLine, ProviderExport, UsageLine } from '../model/provider-export.ts';
-import { amount, count } from './stored.ts';
-
-/** A schema must name exactly the fields of its type, so that a rename in code fails to compile. */
-type FieldsOf<T> = Record<keyof T, z.ZodType>;
-
-const text = z.string().optional();
-const money = amount.transform((decimal) => (decimal === '0' ? 0n : usd(decimal)));
-const period = z.object({ fromMs: z.number(), toMs: z.number() }).optional();
-
-const scope = {
-  line: count,
-  day: z.string(),
-  lastDay: text,
+import { formatUsd } from '../../pricing/money.ts';
+import type { Origin } from '../model/bill.ts';
+import type { ProviderExport } from '../model/provider-export.ts';
+import {
+  costLine,
+  encodeCost,
+  encodeCosts,
+  encodeUsage,
+  type FieldsOf,
+  money,
   period,
-  invoiceMonth: text,
-  project: text,
-  projectName: text,
-  apiKey: text,
-  apiKeyName: text,
-  model: text,
-  serviceTier: text,
-  region: text,
-  band: z.enum(['short', 'long']).optional(),
-  callId: text,
-  rowId: text,
-  labelsId: text,
-  rowSample: z.array(z.string()).optional(),
-};
-
-const usageLine = z.object({
-  ...scope,
-  requests: z.number().optional(),
-  isOwnKey: z.boolean().optional(),
-  // A meter that was added after the export was stored reads as zero.
-  quantities: z
-    .object(Object.fromEntries(METERS.map((meter) => [meter, z.number().optional()])))
-    .transform((stored) => Object.assign(noQuantities(), stored as object)),
-} satisfies FieldsOf<UsageLine>);
-
-const costLine = z.object({
-  ...scope,
-  kind: z.enum(['usage', 'non_token', 'credit', 'tax', 'unclassified']),
-  description: text,
-  meter: z.enum(METERS).optional(),
-  quantity: z.number().optional(),
-  isDiscount: z.boolean().optional(),
-  currency: text,
-  inUnknownUnits: z.boolean().optional(),
-  sharedWith: z.array(z.string()).optional(),
-  resource: text,
-  team: text,
-  principal: text,
-  tags: z.record(z.string(), z.string()).optional(),
-  productCode: text,
-  unlessNetCosts: z.boolean().optional(),
-  amount: money,
-  listAmount: money.optional(),
-  precision: money,
-} satisfies FieldsOf<CostLine>);
+  storedCosts,
+  storedUsage,
+  text,
+} from './export-lines.ts';
 
 /** What one file says, for each account and page in it. */
 export const storedExports = z.array(
@@ -72,8 +25,8 @@ export const storedExports = z.array(
     zone: z.enum(['UTC', 'America/Los_Angeles']),
     firstDay: z.string(),
     lastDay: z.string(),
-    usage: z.array(usageLine),
-    costs: z.array(costLine),
+    usage: storedUsage,
+    costs: storedCosts,
     undecided: z.array(costLine).optional(),
     llmProducts: z.array(z.string()).optional(),
     hasNetCosts: z.boolean().optional(),
@@ -96,17 +49,27 @@ export const storedExports = z.array(
 );
 
 export function encodeExports(exports: ProviderExport[]): z.input<typeof storedExports> {
-  const storedCost = (cost: CostLine): z.input<typeof costLine> => ({
-    ...cost,
-    amount: formatUsd(cost.amount),
-    listAmount: cost.listAmount === undefined ? undefined : formatUsd(cost.listAmount),
-    precision: formatUsd(cost.precision),
-  });
   return exports.map((each) => ({
     ...each,
-    costs: each.costs.map(storedCost),
-    undecided: each.undecided?.map(storedCost),
-    accountTaxes: each.accountTaxes?.map(({ account, tax }) => ({ account, tax: storedCost(tax) })),
+    usage: encodeUsage(each.usage),
+    costs: encodeCosts(each.costs),
+    undecided: each.undecided?.map(encodeCost),
+    accountTaxes: each.accountTaxes?.map(({ account, tax }) => ({ account, tax: encodeCost(tax) })),
     spend: each.spend?.map((spend) => ({ ...spend, amount: formatUsd(spend.amount) })),
   }));
+}
+
+/** Notes its origin on each line that has just been read, which saves the bill a copy of it. */
+export function withOrigins(exports: ProviderExport[], path: string): ProviderExport[] {
+  for (const { provider, account, zone, usage, costs } of exports) {
+    for (const lines of [usage, costs] as Partial<Origin>[][]) {
+      for (const line of lines) {
+        line.provider = provider;
+        line.account = account;
+        line.zone = zone;
+        line.path = path;
+      }
+    }
+  }
+  return exports;
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { rememberedFor } from '../../pricing/remembered.ts';
 
-/** Every stored object states this. Format 2 only adds optional fields, so format 1 is read as it is. */
-export const LEDGER_VERSION = 2;
+/** Every stored object states this. Format 3 keeps exports' lines in columns. Formats 1 and 2 are read as they are. */
+export const LEDGER_VERSION = 3;
 
 export const texts = z.array(z.string());
 export const count = z.number();
@@ -65,15 +64,10 @@ export function jsonOf(text: string, key: string): unknown {
 
 const envelope = z.object({ version: z.unknown(), content: z.unknown() });
 
-/** A compiled schema checks many lines faster, and is not worth compiling for few. */
-const COMPILE_ABOVE_BYTES = 200_000;
-const compiled = rememberedFor((schema: z.ZodType) => z.compile(schema));
-
 export function decodeJson<T>(schema: z.ZodType<T>, bytes: Uint8Array, key: string): T {
   const { version, content } = parseStored(envelope, jsonOf(textOf(bytes), key), key);
   checkVersion(version, key);
-  const isLarge = bytes.length > COMPILE_ABOVE_BYTES;
-  return parseStored(isLarge ? (compiled(schema) as typeof schema) : schema, content, key);
+  return parseStored(schema, content, key);
 }
 
 export function encodeJson(content: unknown): string {

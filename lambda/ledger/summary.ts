@@ -4,6 +4,7 @@ import type { LoggerCount, Reading } from '../model/doubts.ts';
 import { BUILD } from '../model/fingerprint.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { RejectedFile } from '../model/rejects.ts';
+import { packLines, unpackLines } from './packed-lines.ts';
 import { count, orDamaged, parseStored, textOf } from './stored.ts';
 
 /**
@@ -12,7 +13,7 @@ import { count, orDamaged, parseStored, textOf } from './stored.ts';
  */
 const storedSummary = z.object({
   day: z.string(),
-  lines: z.array(z.custom<LoggedLine>()),
+  lines: z.custom<LoggedLine[]>(),
   /** Calls that count only if the month's doubts have certain answers, and the evidence for those. */
   readings: z.array(z.custom<Reading<LoggedLine[]>>()),
   loggers: z.array(z.custom<LoggerCount>()),
@@ -29,7 +30,10 @@ const WRITER = `${BUILD} ${process.versions.node.split('.')[0]} `;
 export const SUMMARY_HEADER_BYTES = 128;
 
 export function encodeSummary(summary: Summary<unknown[]>, basis: string): Uint8Array {
-  return Buffer.concat([Buffer.from(`${WRITER}${basis}\n`), serialize(summary)]);
+  return Buffer.concat([
+    Buffer.from(`${WRITER}${basis}\n`),
+    serialize({ ...summary, lines: packLines(summary.lines) }),
+  ]);
 }
 
 /** The fingerprint of what a summary was worked out from, and whether this build can read it. */
@@ -39,8 +43,9 @@ export function summaryHeader(bytes: Uint8Array | undefined): { basis: string; i
 }
 
 export function decodeSummary<Insights>(bytes: Uint8Array, key: string): Summary<Insights> {
-  const content = orDamaged(key, 'it is no summary', () =>
-    deserialize(bytes.subarray(bytes.indexOf(0x0a) + 1)),
-  );
+  const content = orDamaged(key, 'it is no summary', () => {
+    const stored = deserialize(bytes.subarray(bytes.indexOf(0x0a) + 1));
+    return { ...stored, lines: unpackLines(stored.lines) };
+  });
   return parseStored(storedSummary, content, key) as Summary<Insights>;
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../pricing/remembered.ts';
 /** A UTC day, `2026-09-04`. Days and months sort as text. */
 export type Day = string;
 /** `2026-09`. */
@@ -6,13 +7,13 @@ export type Month = string;
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
+const dayNumbered = remembered((days: number) => new Date(days * DAY_MS).toISOString().slice(0, 10));
+
 export function dayOf(timeMs: number): Day {
-  return new Date(timeMs).toISOString().slice(0, 10);
+  return dayNumbered(Math.floor(timeMs / DAY_MS));
 }
 
-export function startMs(day: Day): number {
-  return Date.parse(day);
-}
+export const startMs: (day: Day) => number = remembered((day) => Date.parse(day));
 
 export function addDays(day: Day, days: number): Day {
   return dayOf(startMs(day) + days * DAY_MS);
@@ -23,9 +24,8 @@ export function weekdayOf(day: Day): number {
   return new Date(startMs(day)).getUTCDay();
 }
 
-export function monthOf(day: Day): Month {
-  return day.slice(0, 7);
-}
+/** A month's rows share one text. */
+export const monthOf: (day: Day) => Month = remembered((day) => day.slice(0, 7));
 
 export function addMonths(month: Month, months: number): Month {
   const date = new Date(month);

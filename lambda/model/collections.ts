@@ -1,4 +1,5 @@
 import { abs, type Usd, usd } from '../../pricing/money.ts';
+import { remembered } from '../../pricing/remembered.ts';
 
 /** Orders text by code unit, so that output is the same in every locale. */
 export function compareText(a: string, b: string): number {
@@ -6,7 +7,10 @@ export function compareText(a: string, b: string): number {
 }
 
 export function sortedBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  return Array.from(items, (item) => ({ item, key: keyOf(item) }))
+  const list = [...items];
+  if (list.length < 2) return list;
+  return list
+    .map((item) => ({ item, key: keyOf(item) }))
     .sort((a, b) => compareText(a.key, b.key))
     .map(({ item }) => item);
 }
@@ -15,10 +19,39 @@ export function distinct<T extends string>(items: Iterable<T>): T[] {
   return [...new Set(items)].sort();
 }
 
+/** The distinct values that the items give, in the order in which they first come. */
+export function setOf<T, V>(items: readonly T[], keyOf: (item: T) => V, into = new Set<V>()): Set<V> {
+  let last: V | undefined;
+  for (let at = 0; at < items.length; at++) {
+    const value = keyOf(items[at] as T);
+    if (at === 0 || value !== last) into.add(value);
+    last = value;
+  }
+  return into;
+}
+
+/** The distinct labels of those items that have one, sorted. */
+export function distinctOf<T>(items: readonly T[], labelOf: (item: T) => string | undefined): string[] {
+  const labels = setOf(items, labelOf);
+  labels.delete(undefined);
+  return [...(labels as Set<string>)].sort();
+}
+
+/** For a bill's rows. `flatMap` itself takes ten times as long for each element. */
+export function flatMapOf<T, U>(items: Iterable<T>, listOf: (item: T) => readonly U[]): U[] {
+  const all: U[] = [];
+  for (const item of items) {
+    const list = listOf(item);
+    for (let at = 0; at < list.length; at++) all.push(list[at] as U);
+  }
+  return all;
+}
+
 /** The sum of some count over the items. Money has `sumOf`. */
 export function countOf<T>(items: Iterable<T>, count: (item: T) => number): number {
+  const list: T[] = Array.isArray(items) ? items : [...items];
   let total = 0;
-  for (const item of items) total += count(item);
+  for (let at = 0; at < list.length; at++) total += count(list[at] as T);
   return total;
 }
 
@@ -33,12 +66,21 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
 
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const list: T[] = Array.isArray(items) ? items : [...items];
   const groups = new Map<K, T[]>();
-  for (const item of items) {
+  let lastKey: K | undefined;
+  let group: T[] | undefined;
+  for (let at = 0; at < list.length; at++) {
+    const item = list[at] as T;
     const key = keyOf(item);
-    const group = groups.get(key);
+    // Rows mostly come in runs of one day or project.
+    if (key !== lastKey) group = groups.get(key);
+    lastKey = key;
     if (group) group.push(item);
-    else groups.set(key, [item]);
+    else {
+      group = [item];
+      groups.set(key, group);
+    }
   }
   return groups;
 }
@@ -46,6 +88,15 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 /** A map key from several labels. Labels are users' text, so no separator is safe unescaped. */
 export function compositeKey(...parts: (string | number | boolean | undefined)[]): string {
   return JSON.stringify(parts);
+}
+
+const pairs = remembered((first: string | undefined) =>
+  remembered((second: string | undefined) => compositeKey(first, second)),
+);
+
+/** The same for two labels that have few values, such as a day and a model. A key is made and hashed once. */
+export function pairKey(first: string | undefined, second: string | undefined): string {
+  return pairs(first)(second);
 }
 
 /** By size, whatever the sign. Ties keep their order. */

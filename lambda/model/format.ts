@@ -99,6 +99,6 @@ function withSymbol(decimal: string): string {
 }
 
 function withCommas(decimal: string): string {
-  if (!/\d{4}/.test(decimal)) return decimal;
+  if (decimal.length < 4 || !/\d{4}/.test(decimal)) return decimal;
   return decimal.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }

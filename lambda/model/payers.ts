@@ -37,8 +37,9 @@ export function amountsByTeam(amounts: Iterable<{ payers: Payers; amount: Usd }>
   const byTeam = new Map<string, Usd>();
   const unsplit = new Map<Share[], Usd>();
   function add(payers: Payers, amount: Usd): void {
-    if (typeof payers === 'string') byTeam.set(payers, (byTeam.get(payers) ?? 0n) + amount);
-    else unsplit.set(payers, (unsplit.get(payers) ?? 0n) + amount);
+    const sums: Map<Payers, Usd> = typeof payers === 'string' ? byTeam : unsplit;
+    const before = sums.get(payers);
+    sums.set(payers, before === undefined ? amount : before + amount);
   }
   for (const { payers, amount } of amounts) add(payers, amount);
   for (const [shares, amount] of unsplit) {

@@ -13,7 +13,6 @@ import {
   monthOf,
   startMs,
 } from './calendar.ts';
-import { getOrAdd } from './collections.ts';
 
 export const HOUR_MS = 3_600_000;
 
@@ -31,18 +30,16 @@ const DAY_PERIODS = { UTC: dayPeriodsIn('UTC'), 'America/Los_Angeles': dayPeriod
 
 /** Both days included. */
 export function periodOfDays(firstDay: Day, lastDay: Day, zone: Zone): Period {
-  return widened(DAY_PERIODS[zone](firstDay), DAY_PERIODS[zone](lastDay));
+  const first = DAY_PERIODS[zone](firstDay);
+  return lastDay === firstDay ? first : widened(first, DAY_PERIODS[zone](lastDay));
 }
 
 export function periodOfMonth(month: Month, zone: Zone): Period {
   return periodOfDays(firstDayOf(month), lastDayOf(month), zone);
 }
 
-const utcDays = new Map<number, Day>();
-
 export function dayIn(zone: Zone, timeMs: number): Day {
-  const dayNumber = Math.floor(timeMs / DAY_MS);
-  const day = getOrAdd(utcDays, dayNumber, () => dayOf(timeMs));
+  const day = dayOf(timeMs);
   return zone !== 'UTC' && timeMs < DAY_PERIODS[zone](day).fromMs ? dayIn('UTC', timeMs - DAY_MS) : day;
 }
 

@@ -1,4 +1,6 @@
 import { sumOf, type Usd } from '../../pricing/money.ts';
+import { monthOf } from '../model/calendar.ts';
+import { flatMapOf } from '../model/collections.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { Payers } from '../model/payers.ts';
 import { type Charge, chargeFor, type Difference, MONTH_EDGE, type Scope } from './difference.ts';
@@ -29,17 +31,17 @@ export interface Bridge {
 export function buildBridge(lines: LoggedLine[], opened: ProviderBill): Bridge {
   const matched = matchMonth(lines, opened);
   const { bill, covered, uncovered, untraced, comparisons } = matched;
-  const inMonth = ({ scope }: { scope: Scope }): boolean => scope.day.startsWith(bill.month);
+  const inMonth = ({ scope }: { scope: Scope }): boolean => monthOf(scope.day) === bill.month;
   const isLoggedInMonth = (item: Logged): boolean => item.inMonth;
 
   const volumes = explainVolumes(comparisons, bill);
   const costs = bill.costs.filter(({ line }) => line.kind !== 'credit' && line.kind !== 'tax');
   const variances = explainRates(volumes.usage, costs, { bill, logged: covered });
   const usage = volumes.usage.filter(inMonth);
-  const rates = [
-    ...variances.filter(inMonth).flatMap(rateDifferences),
-    ...variances.flatMap((each) => acrossInvoices(each, inMonth(each), bill)),
-  ];
+  const own = variances.filter(inMonth);
+  const rates = flatMapOf(own, rateDifferences).concat(
+    flatMapOf(variances, (each) => acrossInvoices(each, inMonth(each), bill)),
+  );
   const stated = statedDiscounts(bill, usage);
   const spend = [...usage.map(usageCharge), ...rates, ...stated];
   const differences: Difference[] = [
@@ -54,7 +56,7 @@ export function buildBridge(lines: LoggedLine[], opened: ProviderBill): Bridge {
   return {
     bill,
     logged: [...covered, ...uncovered, ...untraced].filter(isLoggedInMonth),
-    variances: variances.filter(inMonth),
+    variances: own,
     differences,
     charges: [...spend, ...pending],
     inferences: inferencesOf(matched),

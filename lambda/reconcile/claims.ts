@@ -1,5 +1,3 @@
-import { groupBy } from '../model/collections.ts';
-
 /** A pure function from what is left of some variances to the parts of them that it explains. */
 export type Rule<Variance, Claim, Facts> = (
   variances: Variance[],
@@ -14,8 +12,9 @@ export function subtractClaims<Variance, Claim, Facts>(
   less: (variance: Variance, claim: Claim) => Variance,
 ): Variance[] {
   return Object.values(rules).reduce((left, rule) => {
-    const claims = groupBy(rule(left, facts), ({ of }) => of);
-    return claims.size === 0 ? left : left.map((each) => claims.get(each)?.reduce(less, each) ?? each);
+    const after = new Map<Variance, Variance>();
+    for (const claim of rule(left, facts)) after.set(claim.of, less(after.get(claim.of) ?? claim.of, claim));
+    return after.size === 0 ? left : left.map((each) => after.get(each) ?? each);
   }, variances);
 }
 

@@ -16,17 +16,24 @@ export interface Place {
 
 /** What a set of exports covers. */
 export function coverageOf(stretches: Coverage[]): (place: Place) => Covered {
-  const filters = new Map(stretches.map((each) => [each, each.projects && new Set(each.projects)]));
-  const unsettled = new Map(stretches.map((each) => [each, firstUnsettledDay(each)]));
+  const all = stretches.map((stretch) => ({
+    account: stretch.account,
+    firstDay: stretch.firstDay,
+    lastDay: stretch.lastDay,
+    usageKind: stretch.usageKind,
+    kindOf: usageKindOf(stretch.provider),
+    projects: stretch.projects && new Set(stretch.projects),
+    unsettledDay: firstUnsettledDay(stretch),
+  }));
   return ({ day, account, project, model }) => {
     let coversDay = false;
     let coversLater = false;
-    for (const stretch of stretches) {
+    for (const stretch of all) {
       if (account !== undefined && stretch.account !== undefined && stretch.account !== account) continue;
-      if (project !== undefined && filters.get(stretch)?.has(project) === false) continue;
-      if (stretch.usageKind && model && stretch.usageKind !== usageKindOf(stretch.provider)(model)) continue;
+      if (project !== undefined && stretch.projects?.has(project) === false) continue;
+      if (stretch.usageKind && model && stretch.usageKind !== stretch.kindOf(model)) continue;
       coversDay ||= stretch.firstDay <= day && day <= stretch.lastDay;
-      coversLater ||= day < (unsettled.get(stretch) ?? '');
+      coversLater ||= day < stretch.unsettledDay;
       if (coversDay && coversLater) return 'whole';
     }
     return coversDay ? 'partial' : 'none';

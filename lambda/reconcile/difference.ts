@@ -10,6 +10,13 @@ import type { Sku } from './skus.ts';
 /** The labels that say where spend falls, widest first. */
 export const PLACES = ['account', 'project', 'apiKey'] as const;
 
+/** The same as functions, which read a label several times as fast as its name does. */
+export const PLACE_READERS: ((scope: Scope) => string | undefined)[] = [
+  ({ account }) => account,
+  ({ project }) => project,
+  ({ apiKey }) => apiKey,
+];
+
 /** Topics that more than one rule gives. */
 export const MONTH_EDGE = 'month edge';
 export const CAPACITY = 'provisioned capacity';
@@ -93,13 +100,20 @@ export function chargeFor({ scope, amount, payers }: Difference, kind: Statement
 
 /** The labels that some scopes of one day have in common. */
 export function commonScope(scopes: Scope[]): Scope {
-  return scopes.reduce((common, scope) => {
-    if (scope === common) return common;
-    const both = (label: keyof Scope): string | undefined =>
-      common[label] === scope[label] ? scope[label] : undefined;
-    const place = { account: both('account'), project: both('project'), apiKey: both('apiKey') };
-    return { day: common.day, ...place, model: both('model'), unnamedAccount: both('unnamedAccount') };
-  });
+  const both = (a: string | undefined, b: string | undefined): string | undefined =>
+    a === b ? a : undefined;
+  return scopes.reduce((common, scope) =>
+    scope === common
+      ? common
+      : {
+          day: common.day,
+          account: both(common.account, scope.account),
+          project: both(common.project, scope.project),
+          apiKey: both(common.apiKey, scope.apiKey),
+          model: both(common.model, scope.model),
+          unnamedAccount: both(common.unnamedAccount, scope.unnamedAccount),
+        },
+  );
 }
 
 /** The account whose contract a scope is under, whether or not it has a name. */

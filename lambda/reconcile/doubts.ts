@@ -34,7 +34,7 @@ export function withDoubts(
     (each.amount < 0n && unreadDays.has(each.scope.day) && each.cause !== 'discount') ||
     // Counts of a month in another zone are off by the calls of some hours.
     (each.logged !== undefined && bill.periods.beginsEarly(each.scope.day)) ||
-    (each.cause === 'unlogged_traffic' && tied.has(keyOf(each))) ||
+    (each.cause === 'unlogged_traffic' && tied.size > 0 && tied.has(keyOf(each))) ||
     // Where the counts differ too, which of the tokens changed tier is an estimate.
     (each.cause.endsWith('_tier') && miscounted.has(keyOf(each)));
   return [...volumes, ...rates].map((each) =>

@@ -1,8 +1,7 @@
-import { METERS } from '../../pricing/meters.ts';
+import { usedMeters } from '../../pricing/meters.ts';
 import { providerOf } from '../../pricing/provider-records.ts';
-
 import { monthOf } from '../model/calendar.ts';
-import { compositeKey, countOf } from '../model/collections.ts';
+import { compositeKey, countOf, setOf } from '../model/collections.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { Covered } from './coverage.ts';
 import type { Scope } from './difference.ts';
@@ -11,6 +10,7 @@ import type { Size } from './match/parts.ts';
 import { soleValues } from './names.ts';
 import { sizeOf } from './priced-quantity.ts';
 import type { ProviderBill } from './provider-bill.ts';
+import { placesOn } from './provider-bill.ts';
 import type { Sku } from './skus.ts';
 
 /** A logged line, placed where the bill would show it. */
@@ -46,8 +46,7 @@ function billedModel(
 function sizeOfLine({ quantities, status, callsWithoutUsage }: LoggedLine): Size {
   // Providers neither count nor charge a request that failed before any token.
   const size = { input: 0, output: 0, unsized: status === 'failed' ? 0 : callsWithoutUsage };
-  for (const meter of METERS) {
-    if (quantities[meter] === 0) continue;
+  for (const meter of usedMeters(quantities)) {
     const { input, output } = sizeOf({ meter, quantity: quantities[meter] });
     size.input += input;
     size.output += output;
@@ -55,13 +54,29 @@ function sizeOfLine({ quantities, status, callsWithoutUsage }: LoggedLine): Size
   return size;
 }
 
+function known(label: string | undefined, among: Set<unknown>): string | undefined {
+  return label !== undefined && among.has(label) ? label : undefined;
+}
+
 export function placeLogs(lines: LoggedLine[], bill: ProviderBill): Logged[] {
-  const scopes = [...new Set([...bill.usage, ...bill.costs].map((entry) => entry.scope))];
-  const all = (label: keyof Scope): Set<string | undefined> => new Set(scopes.map((scope) => scope[label]));
-  const [projects, keys, models] = [all('project'), all('apiKey'), all('model')];
-  const accounts = new Set([...all('account'), ...bill.coverage.map(({ account }) => account)]);
-  const projectOfKey = soleValues(scopes, 'apiKey', 'project');
-  const accountOfProject = soleValues(scopes, 'project', 'account');
+  const scopes = placesOn(bill).map((entry) => entry.scope);
+  const projects = setOf(scopes, ({ project }) => project);
+  const keys = setOf(scopes, ({ apiKey }) => apiKey);
+  const models = setOf(scopes, ({ model }) => model);
+  const accounts = new Set([
+    ...setOf(scopes, ({ account }) => account),
+    ...bill.coverage.map(({ account }) => account),
+  ]);
+  const projectOfKey = soleValues(
+    scopes,
+    ({ apiKey }) => apiKey,
+    ({ project }) => project,
+  );
+  const accountOfProject = soleValues(
+    scopes,
+    ({ project }) => project,
+    ({ account }) => account,
+  );
   const soleAccount = accounts.size === 1 ? [...accounts][0] : undefined;
   const locate = locator(bill, accountOfProject);
 
@@ -69,8 +84,6 @@ export function placeLogs(lines: LoggedLine[], bill: ProviderBill): Logged[] {
     const apiKey = bill.idOf(line.apiKey);
     const project = bill.idOf(line.project) ?? projectOfKey.get(apiKey);
     const labelled = bill.accountOf(line.account);
-    const known = (label: string | undefined, among: Set<unknown>): string | undefined =>
-      among.has(label) ? label : undefined;
     const account = known(labelled, accounts) ?? accountOfProject.get(project) ?? soleAccount;
     const team = bill.teamOf({
       day: line.day,

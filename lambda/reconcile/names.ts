@@ -5,16 +5,19 @@ import type { LineScope } from '../model/provider-export.ts';
 /** Maps one label to another, such as a key to its project; to undefined where it has several. */
 export type SoleValues = Map<string | undefined, string | undefined>;
 
-export function soleValues<Key extends string>(
-  items: { [key in Key]?: string | undefined }[],
-  from: Key,
-  to: Key,
+export function soleValues<T>(
+  items: T[],
+  from: (item: T) => string | undefined,
+  to: (item: T) => string | undefined,
 ): SoleValues {
   const values: SoleValues = new Map();
+  let [lastLabel, lastValue]: (string | undefined)[] = [];
   for (const item of items) {
-    const label = item[from];
-    const value = label && item[to];
-    if (value === undefined) continue;
+    const label = from(item);
+    const value = label && to(item);
+    if (value === undefined || (label === lastLabel && value === lastValue)) continue;
+    lastLabel = label;
+    lastValue = value;
     if (!values.has(label)) values.set(label, value);
     else if (values.get(label) !== value) values.set(label, undefined);
   }
@@ -23,8 +26,16 @@ export function soleValues<Key extends string>(
 
 /** The names that an export itself ties to ids. */
 export function namesOn(provider: string, lines: LineScope[]): Config['names'] {
-  const projects = soleValues(lines, 'projectName', 'project');
-  const keys = soleValues(lines, 'apiKeyName', 'apiKey');
+  const projects = soleValues(
+    lines,
+    (line) => line.projectName,
+    (line) => line.project,
+  );
+  const keys = soleValues(
+    lines,
+    (line) => line.apiKeyName,
+    (line) => line.apiKey,
+  );
   return [...projects, ...keys].flatMap(([name, id]) => (name && id ? [{ provider, name, id }] : []));
 }
 

@@ -50,7 +50,7 @@ export function periodsOf(lines: LineScope[]): Periods {
 export function withinMonth(month: Month): (day: Day) => Day {
   const [first, last] = [firstDayOf(month), lastDayOf(month)];
   return (day) => {
-    if (day < first) return first;
-    return day.startsWith(month) ? day : last;
+    if (monthOf(day) === month) return day;
+    return day < first ? first : last;
   };
 }

@@ -1,6 +1,7 @@
-import { METERS, type Meter } from '../../pricing/meters.ts';
+import { type Meter, usedMeters } from '../../pricing/meters.ts';
 import { DOLLAR, sumOf, type Usd, usd } from '../../pricing/money.ts';
 import { providerId } from '../../pricing/providers.ts';
+import { rememberedFor } from '../../pricing/remembered.ts';
 import { isInForce, oldestFirst } from '../../pricing/tables/periods.ts';
 import { idResolver, projectsByTeam, type TeamScope, teamResolver } from '../config/owners.ts';
 import type { Config } from '../config/schema.ts';
@@ -15,7 +16,8 @@ import {
   monthOf,
   startMs,
 } from '../model/calendar.ts';
-import { groupBy } from '../model/collections.ts';
+import { distinctOf, getOrAdd, groupBy } from '../model/collections.ts';
+import { linesOf } from './bill-lines.ts';
 import { type Covered, coverageOf, type Place } from './coverage.ts';
 import { groupByDay, type Scope } from './difference.ts';
 import { namesOn, unnamedAccountsOf } from './names.ts';
@@ -72,13 +74,24 @@ export interface ProviderBill {
 /** Days read on either side of the month, as for the logs. */
 const MARGIN_DAYS = 2;
 
+const firstOfEachScope = rememberedFor((entries: Entry<Line>[]) =>
+  entries.filter(({ scope }, at) => at === 0 || scope !== entries[at - 1]?.scope),
+);
+
+/** One entry for each run of those that share a scope, and so their account, project, key and model. */
+export function placesOn({ usage, costs }: ProviderBill): Entry<Line>[] {
+  return firstOfEachScope(usage).concat(firstOfEachScope(costs));
+}
+
 export function providerBill(provider: string, input: MonthInput, whole: Bill): ProviderBill {
   const { month, config, prices } = input;
   const [first, last] = [addDays(firstDayOf(month), -MARGIN_DAYS), addDays(lastDayOf(month), MARGIN_DAYS)];
   const isNear = (line: Line): boolean =>
-    line.provider === provider &&
-    (line.invoiceMonth === month || (line.day <= last && (line.lastDay ?? line.day) >= first));
-  const [usage, costs] = [whole.usage.filter(isNear), whole.costs.filter(isNear)];
+    line.invoiceMonth === month || (line.day <= last && (line.lastDay ?? line.day) >= first);
+  const [usage, costs] = [
+    linesOf(provider, whole.usage).filter(isNear),
+    linesOf(provider, whole.costs).filter(isNear),
+  ];
 
   const lines = (usage as Line[]).concat(costs);
   const names = [...namesOn(provider, lines), ...config.names];
@@ -89,7 +102,9 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
   const resolveTeam = teamResolver({ ...config, names }, accountOf);
   const teamOf: ProviderBill['teamOf'] = ({ day, team, account, project, apiKey }) =>
     resolveTeam({ day, provider, team, account, project, apiKey });
-  const periods = periodsOf([...usage, ...costs.filter(({ kind }) => kind === 'usage')]);
+  const periods = periodsOf(
+    lines.filter((line) => line.lastDay !== undefined && (!('kind' in line) || line.kind === 'usage')),
+  );
   const contracts = new Map(
     [...config.discounts, ...config.prices].flatMap((rule) =>
       rule.account && providerId(rule.provider) === provider ? [[accountOf(rule.account), rule.account]] : [],
@@ -102,18 +117,20 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
   let previous: Entry<Line> | undefined;
   function entryOf<Own extends Line>(line: Own): Entry<Own> {
     const { serviceTier, region, band } = line;
-    const { scope, owner } = previous && isSamePlace(previous.line, line) ? previous : placeOf(line);
+    const before = previous && isSameCaller(previous.line, line) ? previous : undefined;
+    const scope = before && before.line.model === line.model ? before.scope : scopeOf(line);
+    const owner = before?.owner ?? teamOf(scope);
     const sku = tables.sku({ model: scope.model, serviceTier, region, band });
     const entry = { line, scope, sku, owner, month: line.invoiceMonth ?? monthOf(line.day) };
     previous = entry;
     return entry;
   }
 
-  function placeOf(line: Line): Pick<Entry<Line>, 'scope' | 'owner'> {
+  function scopeOf(line: Line): Scope {
     const { account } = line;
     const model = line.model && prices.modelId(provider, line.model, contracts.get(account));
     const day = periods.startOf(startOfLine(line));
-    const scope = {
+    return {
       day,
       account,
       project: idOf(line.project),
@@ -121,14 +138,13 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
       model,
       unnamedAccount: unnamedAccounts.get(line.path),
     };
-    return { scope, owner: teamOf(scope) };
   }
 
   const coverage = whole.coverage
     .filter((stretch) => stretch.provider === provider)
     .map((stretch) => ({ ...stretch, projects: stretch.projects?.map((name) => idOf(name) ?? name) }));
   const billed = costs.map(entryOf);
-  const toolDays = toolDaysOn(usage, periods);
+  const meterDays = meterDaysOn(usage, periods);
   const ownedProjects = projectsByTeam(provider, config, idOf);
   return {
     provider,
@@ -140,8 +156,8 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
     tables,
     usageCoverage: coverageOf(coverage.filter(({ kind }) => kind === 'usage')),
     costCoverage: coverageOf(coverage.filter(({ kind }) => kind === 'cost')),
-    meters: metersOn(usage, costs),
-    countsTool: (meter, day) => toolDays.get(meter)?.has(day) ?? false,
+    meters: new Set([...meterDays.keys(), ...(distinctOf(costs, ({ meter }) => meter) as Meter[])]),
+    countsTool: (meter, day) => isTool(meter) && (meterDays.get(meter)?.has(day) ?? false),
     contractRatio: (day, account) => contractRatio(config, provider, day, contracts.get(account)),
     hasAccountRates: contracts.size > 0,
     mayBeOnCapacity: capacityTest(billed),
@@ -154,23 +170,27 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
 }
 
 /** Exports list a scope's meters one after another, so most lines can reuse the scope of the one before. */
-function isSamePlace(a: Line, b: Line): boolean {
+function isSameCaller(a: Line, b: Line): boolean {
   const isSameTime = a.day === b.day && a.lastDay === undefined && b.lastDay === undefined;
-  const isSameCaller =
-    a.path === b.path && a.account === b.account && a.project === b.project && a.apiKey === b.apiKey;
-  return isSameTime && isSameCaller && a.model === b.model;
+  return (
+    isSameTime &&
+    a.path === b.path &&
+    a.account === b.account &&
+    a.project === b.project &&
+    a.apiKey === b.apiKey
+  );
 }
 
-function metersOn(usage: MeteredLine[], costs: BilledLine[]): Set<Meter> {
-  const meters = new Set(METERS.filter((meter) => usage.some((line) => line.quantities[meter] > 0)));
-  for (const { meter } of costs) if (meter) meters.add(meter);
-  return meters;
-}
-
-function toolDaysOn(usage: MeteredLine[], periods: Periods): Map<Meter, Set<Day>> {
-  const daysOf = (tool: Meter): Day[] =>
-    usage.filter(({ quantities }) => quantities[tool] > 0).map(({ day }) => periods.startOf(day));
-  return new Map(METERS.filter(isTool).map((tool) => [tool, new Set(daysOf(tool))]));
+/** The days on which the usage exports count each meter. */
+function meterDaysOn(usage: MeteredLine[], periods: Periods): Map<Meter, Set<Day>> {
+  const days = new Map<Meter, Set<Day>>();
+  for (const [day, own] of groupBy(usage, (line) => periods.startOf(line.day))) {
+    const meters = new Set<Meter>();
+    for (const { quantities } of own)
+      for (const meter of usedMeters(quantities)) if (quantities[meter] > 0) meters.add(meter);
+    for (const meter of meters) getOrAdd(days, meter, () => new Set()).add(day);
+  }
+  return days;
 }
 
 function sharedModels(costs: Cost[], idOf: (name: string) => string): ProviderBill['modelsBilledWith'] {

@@ -1,6 +1,7 @@
 import { cardInAccount } from '../../pricing/account-card.ts';
 import { costOf, isUnpriced } from '../../pricing/cost.ts';
 import type { Meter } from '../../pricing/meters.ts';
+import { remembered, rememberedFor } from '../../pricing/remembered.ts';
 import { CONTRACT_SOURCE } from '../../pricing/tables/table.ts';
 import type { PriceBook, RateCard, Unpriced } from '../../pricing/types.ts';
 import { DAY_MS, type Day, startMs } from '../model/calendar.ts';
@@ -26,8 +27,10 @@ export function agrees(stated: Sku, known: Sku): boolean {
 }
 
 export function hasPrivateRate(card: RateCard | undefined): boolean {
-  return card?.source.split('; ').includes(CONTRACT_SOURCE) ?? false;
+  return card !== undefined && citesContract(card.source);
 }
+
+const citesContract = remembered((source) => source.split('; ').includes(CONTRACT_SOURCE));
 
 /** The rate cards of one provider. Equal SKUs are one object, so that they can key a map. */
 export interface RateCards {
@@ -48,12 +51,12 @@ export function rateCardsOf(
   const cards = new Map<Sku, Map<Day, RateCard | null>>();
 
   function sku({ model, serviceTier, region, band }: Sku): Sku {
-    const known = getOrAdd(skusByModel, model, (): Sku[] => []);
+    const known = skusByModel.get(model) ?? [];
     for (const other of known) {
       if (other.serviceTier === serviceTier && other.region === region && other.band === band) return other;
     }
     const added = { model, serviceTier, region, band };
-    known.push(added);
+    skusByModel.set(model, [...known, added]);
     return added;
   }
 
@@ -70,8 +73,17 @@ export function rateCardsOf(
     sku,
     completed: (stated, fallback) => sku(completed(stated, fallback)),
     card(of, day, account) {
-      const [byDay, contract] = [getOrAdd(cards, of, () => new Map()), contractOf(account)];
-      return getOrAdd(byDay, contract ? day + contract : day, () => lookUp(of, day, contract)) ?? undefined;
+      const contract = contractOf(account);
+      const key = contract ? day + contract : day;
+      const known = cards.get(of)?.get(key);
+      if (known !== undefined) return known ?? undefined;
+      return (
+        getOrAdd(
+          getOrAdd(cards, of, () => new Map()),
+          key,
+          () => lookUp(of, day, contract),
+        ) ?? undefined
+      );
     },
     inAccount(line, account) {
       const contract = contractOf(account);
@@ -92,9 +104,15 @@ export function withCard(line: LoggedLine, price: RateCard | Unpriced | undefine
 
 /** Names one of a model's rates. */
 export function rateKey(meter: Meter | undefined, sku: Sku | undefined): string {
-  const { serviceTier = 'standard', region = 'global', band = 'short' } = sku ?? {};
-  return `${meter} ${serviceTier} ${region} ${band}`;
+  return rateKeys(sku ?? ANY_SKU)(meter);
 }
+
+const ANY_SKU: Partial<Sku> = {};
+
+const rateKeys = rememberedFor(
+  ({ serviceTier = 'standard', region = 'global', band = 'short' }: Partial<Sku>) =>
+    remembered((meter: Meter | undefined) => `${meter} ${serviceTier} ${region} ${band}`),
+);
 
 /** `stated`, with what it lacks taken from `fallback`. */
 export function completed(stated: Sku, fallback: Sku): Sku {

@@ -1,6 +1,6 @@
 import { formatUsd, sumOf, type Usd } from '../../pricing/money.ts';
 import { daysOf } from '../model/calendar.ts';
-import { groupBy } from '../model/collections.ts';
+import { flatMapOf, groupBy, setOf } from '../model/collections.ts';
 import type { Reconciliation } from '../model/reconciliation.ts';
 import type { Bridge } from './bridge.ts';
 import type { Charge } from './difference.ts';
@@ -11,14 +11,19 @@ import type { RateVariance } from './rates/variance.ts';
 
 type Provider = Reconciliation['providers'][number];
 
-function figuresOf(logged: Logged[], charges: Charge[]): Pick<Provider, 'logged' | 'pending' | 'billed'> {
-  const total = (isPending: boolean): Usd =>
-    sumOf(charges, ({ kind, amount }) => ((kind === 'pending') === isPending ? amount : 0n));
-  return {
-    logged: formatUsd(sumOf(logged, ({ line }) => line.cost)),
-    pending: formatUsd(total(true)),
-    billed: formatUsd(total(false)),
-  };
+type Figures = Record<'logged' | 'pending' | 'billed', Usd>;
+
+function figuresOf(logged: Logged[], charges: Charge[]): Figures {
+  const figures = { logged: sumOf(logged, ({ line }) => line.cost), pending: 0n, billed: 0n };
+  for (const { kind, amount } of charges) {
+    if (kind === 'pending') figures.pending += amount;
+    else figures.billed += amount;
+  }
+  return figures;
+}
+
+function formatted({ logged, pending, billed }: Figures): Pick<Provider, keyof Figures> {
+  return { logged: formatUsd(logged), pending: formatUsd(pending), billed: formatUsd(billed) };
 }
 
 /** A provider's totals, and what we have for each of its days. */
@@ -27,15 +32,15 @@ export function providerTotals(bridge: Bridge): Provider {
   const dayInMonth = withinMonth(bill.month);
   const loggedByDay = groupBy(logged, ({ line }) => line.day);
   const chargesByDay = groupBy(charges, ({ scope }) => dayInMonth(scope.day));
-  const counted = variances
-    .flatMap(({ usage }) => usage)
-    .filter(({ basis, scope }) => basis === 'metered' || bill.usageCoverage(scope) !== 'none');
-  const countedDays = new Set(counted.map(({ scope }) => scope.day));
+  const counted = flatMapOf(variances, ({ usage }) => usage).filter(
+    ({ basis, scope }) => basis === 'metered' || bill.usageCoverage(scope) !== 'none',
+  );
+  const countedDays = setOf(counted, ({ scope }) => scope.day);
   const days = daysOf(bill.month).map((day) => {
     const anywhere = { day, account: undefined, project: undefined };
     return {
       day,
-      ...figuresOf(loggedByDay.get(day) ?? [], chargesByDay.get(day) ?? []),
+      ...formatted(figuresOf(loggedByDay.get(day) ?? [], chargesByDay.get(day) ?? [])),
       hasLogs: loggedByDay.has(day),
       hasUsage: bill.usageCoverage(anywhere) !== 'none' || countedDays.has(bill.periods.startOf(day)),
       hasCost: bill.costCoverage(anywhere) !== 'none',
@@ -43,7 +48,7 @@ export function providerTotals(bridge: Bridge): Provider {
   });
   return {
     provider: bill.provider,
-    ...figuresOf(logged, charges),
+    ...formatted(figuresOf(logged, charges)),
     metered: formatUsd(sumOf(counted, tableCost)),
     estimated: formatUsd(sumOf(estimatedVariances(bridge), ({ billed }) => billed)),
     days,

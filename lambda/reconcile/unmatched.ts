@@ -6,6 +6,7 @@ import { nearestName } from '../model/nearest.ts';
 import type { Unmatched } from '../model/reconciliation.ts';
 import type { Bridge } from './bridge.ts';
 import type { Invoice } from './invoices.ts';
+import { placesOn } from './provider-bill.ts';
 import type { MonthInput } from './types.ts';
 
 const FIELDS = ['account', 'project', 'api_key', 'model'] as const;
@@ -18,7 +19,7 @@ type Names = Record<Field, Set<string | undefined>>;
 /** Every name that a provider's logs and exports use. */
 function namesAt({ bill, logged }: Bridge): Names {
   const names: Names = { account: new Set(), project: new Set(), api_key: new Set(), model: new Set() };
-  for (const { line, scope } of [...logged, ...bill.usage, ...bill.costs]) {
+  for (const { line, scope } of [...logged, ...placesOn(bill)]) {
     names.account.add(line.account).add(scope.account);
     names.project.add(line.project).add(scope.project);
     names.api_key.add(line.apiKey).add(scope.apiKey);

@@ -13,12 +13,17 @@ import { storedManifest } from '../../lambda/ledger/manifest.ts';
 import { storedMonth } from '../../lambda/ledger/months.ts';
 import { storedReceipts } from '../../lambda/ledger/receipt-runs.ts';
 import { decodeJson, encodeJson } from '../../lambda/ledger/stored.ts';
+import { formatUsd } from '../../pricing/money.ts';
 import { tieout, workspace } from '../support/cli.ts';
 
 const FIXTURE = join(import.meta.dirname, 'version-1');
+const storedAgain = (exports) =>
+  decodeJson(storedExports, Buffer.from(encodeJson(encodeExports(exports))), 'k');
+const inDecimals = (exports) =>
+  JSON.parse(JSON.stringify(exports, (_, value) => (typeof value === 'bigint' ? formatUsd(value) : value)));
 const FORMATS = [
   [/^ledger\/(days\/|exports\.json)/, storedManifest],
-  [/^ledger\/exports\//, storedExports.transform(encodeExports)],
+  [/^ledger\/exports\//, storedExports.transform(storedAgain).transform(inDecimals)],
   [/^ledger\/months\//, storedMonth],
   [/^ledger\/closed\//, storedClose],
   [/^ledger\/frozen\//, storedInputs.or(storedFiles)],

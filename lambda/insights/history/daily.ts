@@ -5,8 +5,10 @@ import type { Day } from '../../model/calendar.ts';
 export const NANOS_PER_DOLLAR = 1e9;
 const NANO: Usd = DOLLAR / BigInt(NANOS_PER_DOLLAR);
 
+const NANO_UNITS = Number(NANO);
+
 export function nanosOf(amount: Usd): number {
-  return Math.round(Number(amount) / Number(NANO));
+  return Math.round(Number(amount) / NANO_UNITS);
 }
 
 export function fromNanos(nanos: number): Usd {

@@ -32,9 +32,11 @@ export function historyOf(allocated: AllocatedMonth, config: Config, loggedDays:
         ([name = '']) => name,
       )) {
         const history = { provider, model, ...seriesOf(own, days.length) };
-        addSeries(moved, history.spend, -1);
-        for (const [first, last] of rows) spread(history, first, last);
-        addSeries(moved, history.spend);
+        for (const [first, last] of rows) {
+          addSeries(moved, history.spend, -1);
+          spread(history, first, last);
+          addSeries(moved, history.spend);
+        }
         models.push(history);
       }
     }
@@ -60,7 +62,8 @@ export function historyOf(allocated: AllocatedMonth, config: Config, loggedDays:
 function seriesOf(usage: DayUsage[], length: number): Omit<ModelHistory, 'provider' | 'model'> {
   const [spend, logged] = [zeros(length), zeros(length)];
   const meters = new Map<string, ModelHistory['meters'][number]>();
-  for (const { at, quantities, ...day } of usage) {
+  for (const day of usage) {
+    const { at, quantities } = day;
     addAt(spend, at, day.spend);
     addAt(logged, at, day.logged);
     // Tokens that have neither a price nor a charge are unpriced, which is not free.

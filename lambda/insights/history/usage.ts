@@ -1,9 +1,10 @@
-import { METERS, type Meter, TOKEN_CLASS } from '../../../pricing/meters.ts';
+import { type Meter, TOKEN_CLASS, usedMeters } from '../../../pricing/meters.ts';
+import { remembered, rememberedFor } from '../../../pricing/remembered.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
-import { countOf, getOrAdd, groupBy } from '../../model/collections.ts';
+import { countOf, flatMapOf, getOrAdd, groupBy } from '../../model/collections.ts';
 import { amountsByTeam } from '../../model/payers.ts';
 import type { Bridge } from '../../reconcile/bridge.ts';
-import type { Charge, Difference, Scope } from '../../reconcile/difference.ts';
+import type { Charge, Difference } from '../../reconcile/difference.ts';
 import type { Logged } from '../../reconcile/logs.ts';
 import { withinMonth } from '../../reconcile/periods.ts';
 import type { PricedQuantity } from '../../reconcile/priced-quantity.ts';
@@ -56,28 +57,27 @@ export function isUsage(charge: Charge & Pick<Difference, 'meter' | 'topic'>): b
   return cause !== 'unexplained' || !['unclassified', 'billed twice'].includes(topic);
 }
 
-const names = new WeakMap<Sku, Map<Meter, string>>();
-
 /** Reasoning is output at the same rate, and only some sources tell it apart. */
-function meterName(sku: Sku, meter: Meter): string | undefined {
-  if (!TOKEN_CLASS[meter]) return undefined;
-  if (!names.has(sku)) names.set(sku, new Map());
-  const { serviceTier = 'standard', region = 'global', band = 'short' } = sku;
-  const name = (): string => [serviceTier, region, band, meter === 'reasoning' ? 'output' : meter].join(' ');
-  return getOrAdd(names.get(sku) as Map<Meter, string>, meter, name);
-}
+const meterNames = rememberedFor(({ serviceTier = 'standard', region = 'global', band = 'short' }: Sku) =>
+  remembered((meter: Meter) =>
+    TOKEN_CLASS[meter]
+      ? [serviceTier, region, band, meter === 'reasoning' ? 'output' : meter].join(' ')
+      : null,
+  ),
+);
 
 /** What a provider's charges for usage come to, with the tokens behind them. */
 export function usageOf({ bill, charges, variances, logged }: Bridge): DayUsage[] {
   const dayInMonth = withinMonth(bill.month);
-  const keyOf = ({ day, model = '' }: Pick<Scope, 'day' | 'model'>): string => dayInMonth(day) + model;
-  const charged = groupBy(charges.filter(isUsage), ({ scope }) => keyOf(scope));
+  const keysOn = remembered((day) => remembered((model) => dayInMonth(day) + model));
+  const keyOf = (day: string, model = ''): string => keysOn(day)(model);
+  const charged = groupBy(charges.filter(isUsage), ({ scope }) => keyOf(scope.day, scope.model));
   const counted = groupBy(
-    variances.flatMap(({ usage }) => usage),
-    ({ scope, sku }) => keyOf({ day: scope.day, model: sku.model }),
+    flatMapOf(variances, ({ usage }) => usage),
+    ({ scope, sku }) => keyOf(scope.day, sku.model),
   );
-  const lines = groupBy(logged, ({ line, scope }) => keyOf({ day: line.day, model: scope.model }));
-  return [...new Set([...charged.keys(), ...lines.keys()])].flatMap((key) => {
+  const lines = groupBy(logged, ({ line, scope }) => keyOf(line.day, scope.model));
+  return flatMapOf(new Set([...charged.keys(), ...lines.keys()]), (key) => {
     const place = { at: indexOf(key.slice(0, 10)), model: key.slice(10) || undefined };
     return teamsUsage(place, charged.get(key) ?? [], counted.get(key) ?? [], lines.get(key) ?? []);
   });
@@ -92,9 +92,14 @@ function teamsUsage(
 ): DayUsage[] {
   const teams = new Map<string, DayUsage>();
   const of = (team: string): DayUsage =>
+    teams.get(team) ??
     getOrAdd(teams, team, () => ({ team, model, at, spend: 0, logged: 0, quantities: [] }));
   function add(team: string, sku: Sku, meter: Meter, tokens: number, rate = 0n): void {
-    of(team).quantities.push({ name: meterName(sku, meter), tokens, value: tokens * Number(rate) });
+    of(team).quantities.push({
+      name: meterNames(sku)(meter) ?? undefined,
+      tokens,
+      value: tokens * Number(rate),
+    });
   }
   for (const [team, amount] of amountsByTeam(charges)) of(team).spend = nanosOf(amount);
 
@@ -115,7 +120,9 @@ function teamsUsage(
   }
 
   // What no export counts yet has the tokens of the team's logs.
-  const pending = amountsByTeam(charges.filter(({ kind, cause }) => [kind, cause].includes('pending')));
+  const pending = amountsByTeam(
+    charges.filter(({ kind, cause }) => kind === 'pending' || cause === 'pending'),
+  );
   for (const [team, own] of groupBy(lines, (line) => line.team)) {
     const usage = of(team);
     usage.logged = countOf(own, ({ line }) => nanosOf(line.cost));
@@ -123,7 +130,7 @@ function teamsUsage(
     if (uncounted <= 0 || usage.logged <= 0) continue;
     const part = Math.min(1, uncounted / usage.logged);
     for (const { line, sku } of own.filter((each) => each.line.cost > 0n)) {
-      for (const meter of METERS) {
+      for (const meter of usedMeters(line.quantities)) {
         const quantity = line.quantities[meter];
         if (quantity > 0) add(team, sku, meter, quantity * part, line.card?.rates[meter]);
       }

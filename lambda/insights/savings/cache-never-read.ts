@@ -13,7 +13,8 @@ export const cacheNeverRead: SavingRule = {
   estimated: false,
   fix: 'Move whatever changes between calls, such as a timestamp, an id or the order of tools, after the stable part of the prompt. If prompts never repeat, turn caching off for them.',
   measure(use) {
-    const linesByDay = groupBy([...use.lines, ...use.laterLines], (line) => line.day);
+    if (use.lines.every((line) => writtenTokens(line.quantities) === 0)) return { parts: [], evidence: '' };
+    const linesByDay = groupBy(use.lines.concat(use.laterLines), (line) => line.day);
     const parts = [...groupBy(use.lines, (line) => line.day)]
       .map(([day, lines]) => ({ day, ...unreadWrites(lines, linesByDay.get(addDays(day, 1)) ?? [], use) }))
       .filter((part) => part.amount > 0n);

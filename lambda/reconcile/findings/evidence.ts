@@ -1,5 +1,14 @@
 import { abs, DOLLAR, divide, formatUsd, type Usd } from '../../../pricing/money.ts';
-import { countOf, distinct, groupBy, sortedBy } from '../../model/collections.ts';
+import { remembered } from '../../../pricing/remembered.ts';
+import {
+  countOf,
+  distinct,
+  distinctOf,
+  flatMapOf,
+  groupBy,
+  setOf,
+  sortedBy,
+} from '../../model/collections.ts';
 import type { Finding } from '../../model/reconciliation.ts';
 import { type Difference, totalOf } from '../difference.ts';
 import type { Sku } from '../skus.ts';
@@ -12,9 +21,9 @@ interface Product {
   difference: Difference;
   amount: Usd;
   sku: Sku | undefined;
-  quantity?: number;
-  expected?: Usd;
-  charged?: Usd;
+  quantity: number | undefined;
+  expected: Usd | undefined;
+  charged: Usd | undefined;
 }
 
 const MAX_ROWS = 3000;
@@ -27,15 +36,34 @@ function productOf(difference: Difference): Product {
   const { amount, sku, meter, logged, metered, billed, expectedRate: expected = 0n } = difference;
   const isVolume = logged !== undefined;
   const quantity = difference.quantity ?? (isVolume ? undefined : metered || billed);
-  if (!meter || !quantity) return { difference, amount, sku };
+  if (!meter || !quantity) return amountOnly(difference, sku);
   const perUnit = divide(amount, BigInt(quantity));
-  const rates = isVolume ? { expected: perUnit } : { expected, charged: expected + perUnit };
-  return { difference, amount, sku, quantity, ...rates };
+  return {
+    difference,
+    amount,
+    sku,
+    quantity,
+    expected: isVolume ? perUnit : expected,
+    charged: isVolume ? undefined : expected + perUnit,
+  };
 }
+
+function amountOnly(difference: Difference, sku: Sku | undefined): Product {
+  return {
+    difference,
+    amount: difference.amount,
+    sku,
+    quantity: undefined,
+    expected: undefined,
+    charged: undefined,
+  };
+}
+
+const quoted = remembered((rate: Usd | undefined) => `${rate && divide(rate, RATE_STEP)}`);
 
 /** Only what has the same rates is ever summed, so every row multiplies out. */
 function rateKeyOf({ difference: { scope, meter }, sku, expected, charged }: Product): string {
-  const rates = `${expected && divide(expected, RATE_STEP)} ${charged && divide(charged, RATE_STEP)}`;
+  const rates = `${quoted(expected)} ${quoted(charged)}`;
   return `${scope.model} ${meter} ${sku?.serviceTier} ${sku?.region} ${sku?.band} ${rates}`;
 }
 
@@ -51,23 +79,22 @@ export function evidenceOf(differences: Difference[]): Evidence[] {
     sortedBy(groups, ([key]) => key).map(([, own]) => rowOf(own));
   const products = differences.map(productOf);
   for (const grain of GRAINS) {
+    // The first few thousand may already be too many.
+    if (products.length > 4 * MAX_ROWS && setOf(products.slice(0, 2 * MAX_ROWS), grain).size > MAX_ROWS)
+      continue;
     const rows = groupBy(products, grain);
     if (rows.size <= MAX_ROWS) return rowsOf(rows);
   }
   // Thousands of different rates, as rounding leaves, are given as one amount a day.
-  const amounts = differences.map((difference) => ({
-    difference,
-    amount: difference.amount,
-    sku: undefined,
-  }));
+  const amounts = differences.map((difference) => amountOnly(difference, undefined));
   return rowsOf(groupBy(amounts, ({ difference }) => difference.scope.day));
 }
 
 function rowOf(products: Product[]): Evidence {
   const differences = products.map(({ difference }) => difference);
   const common = <T>(read: (difference: Difference) => T): T | undefined => {
-    const values = differences.map(read);
-    return values.every((value) => value === values[0]) ? values[0] : undefined;
+    const first = read(differences[0] as Difference);
+    return differences.every((each) => read(each) === first) ? first : undefined;
   };
   const meter = common((each) => each.meter);
   const total = (name: 'logged' | 'metered' | 'billed'): number | undefined =>
@@ -79,8 +106,8 @@ function rowOf(products: Product[]): Evidence {
   );
   const rate = (value: Usd | undefined): string | undefined =>
     meter && value !== undefined ? quotedRate(value, meter) : undefined;
-  const days = distinct(differences.map(({ scope }) => scope.day));
-  const sampleIds = distinct(differences.flatMap((each) => each.sampleIds ?? [])).slice(0, MAX_IDS);
+  const days = distinctOf(differences, ({ scope }) => scope.day);
+  const sampleIds = distinct(flatMapOf(differences, (each) => each.sampleIds ?? [])).slice(0, MAX_IDS);
   return {
     day: days[0] ?? '',
     lastDay: days.length > 1 ? days.at(-1) : undefined,

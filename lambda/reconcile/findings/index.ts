@@ -1,6 +1,7 @@
 import { abs, DOLLAR, formatUsd, sumOf, type Usd, usd } from '../../../pricing/money.ts';
+import { rememberedFor } from '../../../pricing/remembered.ts';
 import type { Config } from '../../config/schema.ts';
-import { countOf, distinct, groupBy, largestFirst, sortedBy } from '../../model/collections.ts';
+import { countOf, distinct, flatMapOf, groupBy, largestFirst, sortedBy } from '../../model/collections.ts';
 import { plural } from '../../model/format.ts';
 import { amountsByTeam } from '../../model/payers.ts';
 import { CAUSES, type Finding } from '../../model/reconciliation.ts';
@@ -35,7 +36,7 @@ export function findingsOf(bridge: Bridge, billed: Usd, config: Config): Found[]
     const keysOf: KeysOf = CAUSE_TERMS[cause].anyKey ? () => [] : exportedKeys;
     const places = placesOf(cause, bill.provider, byCause.get(cause) ?? [], (each) => !!entriesFor(each)[0]);
     const candidates = [...places].map(([id, place]): Candidate => {
-      const finding = findingOf(id, place, distinct(place.differences.flatMap(keysOf)), names, bridge);
+      const finding = findingOf(id, place, distinct(flatMapOf(place.differences, keysOf)), names, bridge);
       return { finding, differences: place.differences, entries: entriesFor(place), keysOf };
     });
     const judged = candidates.map((own): Found => {
@@ -59,6 +60,10 @@ function withTolerance(found: Found[], billed: Usd, { amount, percent }: Config[
   });
 }
 
+const byAccount = rememberedFor((variances: Bridge['variances']) =>
+  groupBy(variances, ({ scope }) => scope.account),
+);
+
 function problemOf(
   { differences, account, topic }: Place,
   keys: string[],
@@ -77,7 +82,7 @@ function problemOf(
   const calls = countOf(differences, (difference) => difference.calls ?? 0);
   return {
     bill,
-    variances: variances.filter(({ scope }) => scope.account === account),
+    variances: byAccount(variances).get(account) ?? [],
     account,
     topic,
     differences,

@@ -1,5 +1,12 @@
 import { abs, sumOf, type Usd } from '../../../pricing/money.ts';
-import { compositeKey, distinct, groupBy, largestFirst, sortedBy } from '../../model/collections.ts';
+import {
+  compositeKey,
+  distinctOf,
+  groupBy,
+  largestFirst,
+  pairKey,
+  sortedBy,
+} from '../../model/collections.ts';
 import { hashText } from '../../model/fingerprint.ts';
 import type { Cause } from '../../model/reconciliation.ts';
 import type { Difference } from '../difference.ts';
@@ -25,7 +32,7 @@ export function grossOf(differences: Difference[]): Usd {
 }
 
 export function labelsOf(differences: Difference[], label: 'day' | 'project' | 'model'): string[] {
-  return distinct(differences.map(({ scope }) => scope[label] ?? '')).filter(Boolean);
+  return distinctOf(differences, ({ scope }) => scope[label] || undefined);
 }
 
 function idOf({ cause, provider, account, topic, name }: Place, ordinal = 1): string {
@@ -53,7 +60,7 @@ export function placesOf(
   isListed: (place: Place) => boolean,
 ): Map<string, Place> {
   const { per } = CAUSE_TERMS[cause];
-  const alike = groupBy(differences, ({ scope, topic }) => compositeKey(scope.account, topic));
+  const alike = groupBy(differences, ({ scope, topic }) => pairKey(scope.account, topic));
   const places = [...alike.values()].flatMap((own) => {
     const common = { cause, provider, account: own[0]?.scope.account, topic: own[0]?.topic };
     const byName = groupBy(own, ({ scope }) => (per === 'account' ? '' : (scope[per] ?? '')));

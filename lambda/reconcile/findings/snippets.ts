@@ -1,6 +1,6 @@
 import { DOLLAR } from '../../../pricing/money.ts';
 import { type Day, monthOf } from '../../model/calendar.ts';
-import { distinct, getOrAdd } from '../../model/collections.ts';
+import { distinct, flatMapOf, getOrAdd } from '../../model/collections.ts';
 import { type Difference, groupByDay, type ImpliedRate } from '../difference.ts';
 import type { PricedQuantity } from '../priced-quantity.ts';
 import { showsRate } from '../rates/ratios.ts';
@@ -12,7 +12,7 @@ import { type Fields, yamlList, yamlText } from './yaml.ts';
 
 /** The problem's last day, if the bill goes on without it. */
 function endOf({ to, bill, account }: Problem, model?: string): Day | undefined {
-  const goesOn = bill.costs.some(
+  const goesOn = bill.costs.findLast(
     ({ scope, line }) =>
       scope.day > to &&
       monthOf(scope.day) === bill.month &&
@@ -96,7 +96,7 @@ function modelsLeftOut({ bill, account, differences, from, to }: Problem): strin
 
 /** What was paid, on a problem's days, for its meters in the tiers and bands whose price did not change. */
 function unchangedRates({ differences, variances, from, to }: Problem): Map<Day, ImpliedRate[]> {
-  const changed = differences.flatMap(({ impliedRates = [] }) => impliedRates);
+  const changed = flatMapOf(differences, ({ impliedRates = [] }) => impliedRates);
   const keyOf = ({ sku, meter }: ImpliedRate | PricedQuantity): string => rateKey(meter, sku);
   const [known, meters] = [new Set(changed.map(keyOf)), new Set(changed.map(({ meter }) => meter))];
   const isRelated = (priced: PricedQuantity): boolean =>
@@ -104,9 +104,11 @@ function unchangedRates({ differences, variances, from, to }: Problem): Map<Day,
   const byDay = new Map<Day, ImpliedRate[]>();
   for (const variance of variances) {
     const { day } = variance.scope;
-    if (day < from || day > to || variance.priceChange !== DOLLAR || !showsRate(variance)) continue;
-    const rates = ratesTimes(variance.usage.filter(isRelated), variance.discount);
-    if (rates.length > 0) getOrAdd(byDay, day, (): ImpliedRate[] => []).push(...rates);
+    if (day < from || day > to || variance.priceChange !== DOLLAR) continue;
+    if (!variance.usage.some(isRelated) || !showsRate(variance)) continue;
+    getOrAdd(byDay, day, (): ImpliedRate[] => []).push(
+      ...ratesTimes(variance.usage.filter(isRelated), variance.discount),
+    );
   }
   return byDay;
 }

@@ -1,7 +1,8 @@
-import { METERS, type Meter } from '../../../pricing/meters.ts';
+import { METERS, type Meter, usedMeters } from '../../../pricing/meters.ts';
 import type { Usd } from '../../../pricing/money.ts';
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
+import { getOrAdd } from '../../model/collections.ts';
 import { type Share, sharedBy } from '../../model/payers.ts';
 import type { Logged } from '../logs.ts';
 import { baseMeter, type PricedQuantity, pairOff } from '../priced-quantity.ts';
@@ -28,6 +29,9 @@ export interface Comparison {
   shortfall: PricedQuantity[];
 }
 
+/** Most groups agree, and share this list. Nothing is ever added to it. */
+const NONE: never[] = [];
+
 /** The meter under which a quantity is compared: its class, except for a cache lifetime that the bill shows. */
 export function comparedAs(meter: Meter, bill: ProviderBill): Meter {
   if (!meter.startsWith('cache_')) return baseMeter(meter);
@@ -38,7 +42,14 @@ export function comparedAs(meter: Meter, bill: ProviderBill): Meter {
 export function compare(group: MatchGroup, bill: ProviderBill): Comparison {
   const readings = readingsOf(group);
   const totals = inPairingOrder(loggedQuantities(group.ours), readings, group);
-  const comparison: Comparison = { group, shared: [], slipped: [], repriced: [], excess: [], shortfall: [] };
+  const comparison: Comparison = {
+    group,
+    shared: [],
+    slipped: NONE,
+    repriced: NONE,
+    excess: NONE,
+    shortfall: NONE,
+  };
   type Fits = (reading: Reading, total: PricedQuantity) => boolean;
   const same: Fits = (reading, total) => reading.meter === total.meter && agrees(reading.sku, total.sku);
   const samePrice: Fits = (reading, total) =>
@@ -54,16 +65,20 @@ export function compare(group: MatchGroup, bill: ProviderBill): Comparison {
     const payers = total.payers === UNALLOCATED ? reading.owner : total.payers;
     const priced = pricedQuantity(reading, { sku, meter, quantity, rate, payers, unlogged: false });
     comparison.shared.push(priced);
-    if (reading.scope.day !== total.scope.day) comparison.slipped.push({ priced, from: total });
-    if (rate !== total.rate) comparison.repriced.push({ priced, from: total });
+    if (reading.scope.day !== total.scope.day)
+      comparison.slipped = [...comparison.slipped, { priced, from: total }];
+    if (rate !== total.rate) comparison.repriced = [...comparison.repriced, { priced, from: total }];
   }
   function pair(some: Reading[], tests: Fits[]): void {
     for (const fits of tests)
-      pairOff(some, totals, (a, b) => a.scope.day === b.scope.day && fits(a, b), share);
+      if (some.some(isLeft))
+        pairOff(some, totals, (a, b) => a.scope.day === b.scope.day && fits(a, b), share);
     for (const fits of some.some(isLeft) ? tests : []) pairOff(some, totals, fits, share);
   }
 
   pair(readings, [same, samePrice]);
+  // A list that grew by `push` has room for 16 more.
+  comparison.shared = comparison.shared.slice();
   if (!readings.some(isLeft) && !totals.some(isLeft)) return comparison;
   const left = asLogged(readings.filter(isLeft), totals.filter(isLeft), group);
   pair(left, [samePrice]);
@@ -91,7 +106,20 @@ function isLeft({ quantity }: { quantity: number }): boolean {
 
 /** Usage owned by the teams that logged calls is matched first, so that any excess falls to other owners. */
 function readingsOf({ ours, theirs }: MatchGroup): Reading[] {
-  const readings = theirs.map((item): Reading => ({ ...item, billedAs: undefined }));
+  const readings = theirs.map(
+    ({ scope, sku, owner, meter, quantity, requests, basis, margin, callId }): Reading => ({
+      scope,
+      sku,
+      owner,
+      meter,
+      quantity,
+      requests,
+      basis,
+      margin,
+      callId,
+      billedAs: undefined,
+    }),
+  );
   if (readings.every(({ owner }) => owner === readings[0]?.owner)) return readings;
   const teams = new Set(ours.map(({ team }) => team));
   const rank = ({ owner }: Reading): number => (owner === UNALLOCATED ? 1 : teams.has(owner) ? 0 : 2);
@@ -100,16 +128,17 @@ function readingsOf({ ours, theirs }: MatchGroup): Reading[] {
 
 /** The sum of each meter at each rate on each day, as logged. */
 export function loggedQuantities(logged: Logged[]): PricedQuantity[] {
-  const totals: { priced: PricedQuantity; shares: Share[] }[] = [];
+  const totals: PricedQuantity[] = [];
+  const isShared = logged.some(({ team }) => team !== logged[0]?.team);
+  const shares = isShared ? new Map<PricedQuantity, Share[]>() : undefined;
   for (const { line, scope, sku, team, owner } of logged) {
     const rates = line.unpricedReason === undefined ? line.card?.rates : undefined;
-    for (const own of METERS) {
+    for (const own of usedMeters(line.quantities)) {
       const quantity = line.quantities[own];
-      if (quantity === 0) continue;
       const rate = rates?.[own];
       const meter = own === 'reasoning' && rate === rates?.output ? 'output' : own;
       let total = totals.find(
-        ({ priced }) =>
+        (priced) =>
           priced.meter === meter &&
           priced.sku === sku &&
           priced.rate === rate &&
@@ -118,15 +147,15 @@ export function loggedQuantities(logged: Logged[]): PricedQuantity[] {
       );
       if (!total) {
         const terms = { sku, meter, quantity: 0, rate, payers: team, unlogged: false };
-        total = { priced: pricedQuantity({ scope, owner, basis: 'assumed' }, terms), shares: [] };
+        total = pricedQuantity({ scope, owner, basis: 'assumed' }, terms);
         totals.push(total);
       }
-      total.priced.quantity += quantity;
-      total.shares.push({ payers: team, weight: BigInt(quantity) });
+      total.quantity += quantity;
+      if (shares) getOrAdd(shares, total, (): Share[] => []).push({ payers: team, weight: BigInt(quantity) });
     }
   }
-  for (const { priced, shares } of totals) priced.payers = sharedBy(shares);
-  return totals.map(({ priced }) => priced);
+  for (const [total, own] of shares ?? []) total.payers = sharedBy(own);
+  return totals;
 }
 
 type Source = Pick<PricedQuantity, 'scope' | 'owner' | 'basis'> & { billedAs?: Sku | undefined };

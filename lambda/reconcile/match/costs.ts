@@ -1,6 +1,6 @@
 import { DOLLAR, type Usd } from '../../../pricing/money.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
-import { PLACES } from '../difference.ts';
+import { PLACE_READERS, type Scope } from '../difference.ts';
 import { baseMeter, isTool, type PricedQuantity, tableCost } from '../priced-quantity.ts';
 import type { Cost } from '../provider-bill.ts';
 import { agrees, completed, type Sku } from '../skus.ts';
@@ -9,17 +9,17 @@ import type { Size } from './parts.ts';
 
 /** Usage at table prices, and the lines of the bill that charge for it. */
 export type CostGroup = Group<PricedQuantity, Cost>;
-type By = (group: CostGroup) => Dimension<PricedQuantity, Cost>;
+type By = Dimension<PricedQuantity, Cost>['labelsIn'];
 
 const SIZE_UNIT = DOLLAR / 10n ** 12n;
 
-function sizeOf(amount: Usd): Size {
-  return { input: Number(amount / SIZE_UNIT), output: 0, unsized: 0 };
+function sizeOf(amount: Usd, unsized = 0): Size {
+  return { input: Number(amount / SIZE_UNIT), output: 0, unsized };
 }
 
 const SIDES: Sides<PricedQuantity, Cost> = {
   teamOf: ({ payers }) => (typeof payers === 'string' ? payers : UNALLOCATED),
-  ourSize: (priced) => ({ ...sizeOf(tableCost(priced)), unsized: Number(priced.rate === undefined) }),
+  ourSize: (priced) => sizeOf(tableCost(priced), Number(priced.rate === undefined)),
   theirSize: ({ line }) => sizeOf(line.amount),
 };
 
@@ -38,15 +38,14 @@ const byToolsAndCalls: By = ({ theirs }) => {
   };
 };
 
-const byPlaces = [...PLACES, 'unnamedAccount' as const].map(
-  (label): By =>
+const byPlaces = [...PLACE_READERS, ({ unnamedAccount }: Scope) => unnamedAccount].map(
+  (placeOf): By =>
     ({ theirs }) => {
-      const unnamed = theirs.some(({ scope }) => scope[label] === undefined) ? '' : undefined;
+      const unnamed = theirs.some(({ scope }) => placeOf(scope) === undefined) ? '' : undefined;
       return {
         // The provider's count without a label is the default workspace's, but a log's may be any one's.
-        ours: ({ scope, basis }) => scope[label] ?? (basis === 'assumed' ? undefined : unnamed),
-        theirs: ({ scope }) => scope[label],
-        aliases: 'always',
+        ours: ({ scope, basis }) => placeOf(scope) ?? (basis === 'assumed' ? undefined : unnamed),
+        theirs: ({ scope }) => placeOf(scope),
       };
     },
 );
@@ -54,7 +53,6 @@ const byPlaces = [...PLACES, 'unnamedAccount' as const].map(
 const byModel: By = () => ({
   ours: ({ billedAs, sku, meter }) => (isTool(meter) ? '' : ((billedAs ?? sku).model ?? '')),
   theirs: (cost) => (isToolCharge(cost) ? undefined : cost.scope.model),
-  aliases: 'always',
 });
 
 /** A meter that only one side tells apart, such as audio input, goes with its class. */
@@ -68,7 +66,6 @@ const byMeter: By = ({ ours, theirs }) => {
       meter && meter !== baseMeter(meter) && !meter.startsWith('cache_write') && !isMetered(meter)
         ? baseMeter(meter)
         : meter,
-    aliases: 'always',
   };
 };
 
@@ -81,17 +78,14 @@ const bySku: By = ({ theirs }) => {
       return charged.find((each) => agrees(each, billedAs ? completed(billedAs, sku) : sku)) ?? sku;
     },
     theirs: ({ sku }) => sku,
-    aliases: 'always',
   };
 };
 
+const DIMENSIONS: Dimension<PricedQuantity, Cost>[] = [
+  ...[byDay, byToolsAndCalls].map((labelsIn) => ({ labelsIn, aliases: 'never' as const })),
+  ...[...byPlaces, byModel, byMeter, bySku].map((labelsIn) => ({ labelsIn, aliases: 'always' as const })),
+];
+
 export function matchCosts(usage: PricedQuantity[], costs: Cost[]): CostGroup[] {
-  return match({ ours: usage, theirs: costs }, SIDES, [
-    byDay,
-    byToolsAndCalls,
-    ...byPlaces,
-    byModel,
-    byMeter,
-    bySku,
-  ]);
+  return match({ ours: usage, theirs: costs }, SIDES, DIMENSIONS);
 }

@@ -1,5 +1,5 @@
 import { UNALLOCATED } from '../../config/owners.ts';
-import { countOf, getOrAdd } from '../../model/collections.ts';
+import { countOf, flatMapOf, getOrAdd } from '../../model/collections.ts';
 import type { Scope } from '../difference.ts';
 import { covers, hasExcess, isAgreed, joined, joinedBy, opposites, type Part, signature } from './parts.ts';
 
@@ -17,7 +17,7 @@ interface Homes {
 /** Groups that agree exactly show where each team is at home, and that places the records of the others. */
 export function placed<O extends Scoped, T extends Owned>(groups: Part<O, T>[][]): Part<O, T>[] {
   const exact = groups.map((parts) => withExactMatches(parts));
-  const homes = homesIn(exact.flat());
+  const homes = homesIn(flatMapOf(exact, (parts) => parts));
   return exact.flatMap((parts, at) =>
     parts.every((part) => part.teams.length === 0 || isAgreed(part))
       ? parts
@@ -35,17 +35,19 @@ function isSought<O, T>(part: Part<O, T>): boolean {
 
 /** Places teams' records: where the sizes are equal, where they were at home before, then in what they own. */
 function withExactMatches<O, T extends Owned>(parts: Part<O, T>[], homes?: Homes): Part<O, T>[] {
-  const teams = new Set(parts.flatMap((part) => part.teams));
+  const teams = new Set(flatMapOf(parts, (part) => part.teams));
   const atHome = ({ labels }: Part<O, T>): string[] =>
-    labels.flatMap((label) => [...(homes?.teamsAt.get(label) ?? [])]);
+    homes ? flatMapOf(labels, (label) => [...(homes.teamsAt.get(label) ?? [])]) : [];
   const owners = ({ theirs }: Part<O, T>): string[] =>
-    theirs.map(({ owner }) => owner).filter((owner) => owner !== UNALLOCATED);
-  const teamsAt = (part: Part<O, T>): string[] =>
-    [...new Set([...part.teams, ...atHome(part), ...owners(part)])].filter((team) => teams.has(team));
+    theirs
+      .map(({ owner }) => owner)
+      .filter((owner, at, all) => owner !== UNALLOCATED && (at === 0 || owner !== all[at - 1]));
   // Of a team's keys, the one with exactly its logged counts is the one that it logs.
-  const equal = joinedBy(parts, (part) =>
-    teamsAt(part).map((team) => `${signature([part], part.teams.length > 0 ? -1 : 1)} ${team}`),
-  );
+  const equal = joinedBy(parts, (part) => {
+    const own = part.teams.concat(atHome(part), owners(part)).filter((team) => teams.has(team));
+    const size = own.length > 0 ? signature([part], part.teams.length > 0 ? -1 : 1) : '';
+    return own.map((team) => `${size} ${team}`);
+  });
   if (!equal.some(isSought)) return equal;
   const housed = [atHome, owners].reduce((sofar, teamsOf) => {
     const sought = new Set(sofar.filter(isSought).flatMap((part) => part.teams));

@@ -16,30 +16,41 @@ export interface Sides<Ours, Theirs> {
   theirMargin?(record: Theirs): Size;
 }
 
-/** One label by which a group is split. Undefined where a record does not give it. */
-export interface Dimension<Ours, Theirs> {
+/** A record's value of one label. Undefined where it does not give it. */
+export interface Labels<Ours, Theirs> {
   ours(record: Ours): unknown;
   theirs(record: Theirs): unknown;
-  /** When labels that only one side has are two names for one thing: `always`, or `if equal` in size. */
-  aliases?: 'always' | 'if equal';
 }
 
-/** Splits two lists by one dimension after another. A dimension may depend on what its group holds. */
+/** One label by which a group is split. */
+export interface Dimension<Ours, Theirs> {
+  /** It may depend on what the group holds. */
+  labelsIn(group: Group<Ours, Theirs>): Labels<Ours, Theirs>;
+  /** When labels that only one side has are two names for one thing: `always`, or `if equal` in size. */
+  aliases: 'always' | 'if equal' | 'never';
+}
+
+/** Splits two lists by one dimension after another. */
 export function match<Ours extends Scoped, Theirs extends Owned>(
   whole: Group<Ours, Theirs>,
   sides: Sides<Ours, Theirs>,
-  dimensions: ((group: Group<Ours, Theirs>) => Dimension<Ours, Theirs>)[],
+  dimensions: Dimension<Ours, Theirs>[],
 ): Group<Ours, Theirs>[] {
   const groups: Group<Ours, Theirs>[] = [];
   const unplaced = dimensions.map((): Part<Ours, Theirs>[][] => []);
-  function narrow(group: Group<Ours, Theirs>, depth: number): void {
-    const dimension = dimensions[depth]?.(group);
-    const parts = dimension && split(group, dimension, sides);
+  function narrow(group: Group<Ours, Theirs>, from: number): void {
+    const isPair = group.ours.length <= 1 && group.theirs.length <= 1;
+    for (let depth = from; depth < dimensions.length; depth++) {
+      const dimension = dimensions[depth] as Dimension<Ours, Theirs>;
+      const parts = isPair && dimension.aliases === 'always' ? undefined : split(group, dimension, sides);
+      if (!parts) continue;
+      if (parts.some(({ teams }) => teams.length > 0)) unplaced[depth]?.push(parts);
+      else for (const part of parts) narrow(part, depth + 1);
+      return;
+    }
     // A list that grew by `push` has room for 16 more, and a large month keeps very many short ones.
-    if (!dimension) groups.push({ ours: group.ours.slice(), theirs: group.theirs.slice() });
-    else if (!parts) narrow(group, depth + 1);
-    else if (parts.some(({ teams }) => teams.length > 0)) unplaced[depth]?.push(parts);
-    else for (const part of parts) narrow(part, depth + 1);
+    const { ours, theirs } = group;
+    groups.push(isPair ? { ours, theirs } : { ours: ours.slice(), theirs: theirs.slice() });
   }
   if (whole.ours.length + whole.theirs.length > 0) narrow(whole, 0);
   // Records without a label wait until the whole month has shown where their teams are.
@@ -48,47 +59,66 @@ export function match<Ours extends Scoped, Theirs extends Owned>(
   return groups;
 }
 
+function isSoleLabel<O, T>({ ours, theirs }: Group<O, T>, labels: Labels<O, T>): boolean {
+  if (theirs.length === 0) return false;
+  const first = labels.theirs(theirs[0] as T);
+  for (let at = 1; at < theirs.length; at++) if (labels.theirs(theirs[at] as T) !== first) return false;
+  return first === undefined || ours.every((each) => labels.ours(each) === first);
+}
+
+function withItem<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
+}
+
 /** A part for each label, and one for each team's records without it. Undefined when it tells nothing apart. */
 function split<Ours, Theirs extends Owned>(
-  { ours, theirs }: Group<Ours, Theirs>,
-  dimension: Dimension<Ours, Theirs>,
+  group: Group<Ours, Theirs>,
+  { labelsIn, aliases }: Dimension<Ours, Theirs>,
   sides: Sides<Ours, Theirs>,
 ): Part<Ours, Theirs>[] | undefined {
-  if (dimension.aliases === 'always' && ours.length <= 1 && theirs.length <= 1) return undefined;
-  const first = theirs[0] && dimension.theirs(theirs[0]);
-  if (theirs.length > 0 && theirs.every((each) => dimension.theirs(each) === first)) {
-    if (first === undefined || ours.every((each) => dimension.ours(each) === first)) return undefined;
-  }
+  const labels = labelsIn(group);
+  if (isSoleLabel(group, labels)) return undefined;
+
   const labelled = new Map<unknown, Part<Ours, Theirs>>();
-  const unlabelled = new Map<string, Part<Ours, Theirs>>();
-  function partAt(label: unknown): Part<Ours, Theirs> {
-    let part = labelled.get(label);
-    if (!part) {
-      part = emptyPart([label], []);
-      labelled.set(label, part);
-    }
+  const parts: Part<Ours, Theirs>[] = [];
+  let unlabelled: Map<string, Part<Ours, Theirs>> | undefined;
+  function partFor(label: unknown): Part<Ours, Theirs> {
+    const part = emptyPart<Ours, Theirs>([label], []);
+    labelled.set(label, part);
+    parts.push(part);
     return part;
   }
-  const teamPart = (team: string): Part<Ours, Theirs> =>
-    getOrAdd(unlabelled, team, () => emptyPart([], [team]));
-  for (const record of theirs) partAt(dimension.theirs(record)).theirs.push(record);
-  for (const record of ours) {
-    const label = dimension.ours(record);
-    // Their records without the label, such as a default workspace's, take ours that match no other.
-    const part =
-      label === undefined
-        ? teamPart(sides.teamOf(record))
-        : (labelled.get(label) ?? labelled.get(undefined) ?? partAt(label));
-    part.ours.push(record);
+  for (const record of group.theirs) {
+    const label = labels.theirs(record);
+    const part = labelled.get(label) ?? partFor(label);
+    part.theirs = withItem(part.theirs, record);
   }
-  const parts = [...labelled.values()];
-  if (unlabelled.size === 0 && dimension.aliases !== 'if equal') return withAliases(parts, dimension.aliases);
-  for (const part of [...parts, ...unlabelled.values()]) weigh(part, sides);
-  return withinMargins([...withAliases(parts, dimension.aliases), ...unlabelled.values()]);
+  const theirLabels = parts.length;
+  for (const record of group.ours) {
+    const label = labels.ours(record);
+    // Their records without the label, such as a default workspace's, take ours that match no other.
+    let part =
+      label === undefined ? undefined : (labelled.get(label) ?? labelled.get(undefined) ?? partFor(label));
+    if (!part) {
+      const team = sides.teamOf(record);
+      unlabelled ??= new Map();
+      part = getOrAdd(unlabelled, team, () => emptyPart([], [team]));
+    }
+    part.ours = withItem(part.ours, record);
+  }
+
+  if (!unlabelled && parts.length === theirLabels) return parts;
+  if (!unlabelled && aliases !== 'if equal') return withAliases(parts, aliases);
+  const teams = [...(unlabelled?.values() ?? [])];
+  for (const part of parts.concat(teams)) weigh(part, sides);
+  return withinMargins(withAliases(parts, aliases).concat(teams));
 }
 
 function weigh<O, T>(part: Part<O, T>, { ourSize, theirSize, theirMargin }: Sides<O, T>): void {
-  [part.surplus, part.margin] = [noSize(), noSize()];
+  part.surplus = noSize();
+  part.margin = noSize();
   for (const record of part.ours) add(part.surplus, ourSize(record), -1);
   for (const record of part.theirs) {
     add(part.surplus, theirSize(record));
@@ -98,7 +128,7 @@ function weigh<O, T>(part: Part<O, T>, { ourSize, theirSize, theirMargin }: Side
 
 function withAliases<O, T>(parts: Part<O, T>[], aliases: Dimension<O, T>['aliases']): Part<O, T>[] {
   const onlyOurs = parts.filter(({ theirs }) => theirs.length === 0);
-  if (!aliases || onlyOurs.length === 0) return parts;
+  if (aliases === 'never' || onlyOurs.length === 0) return parts;
   // The other name may be in our records too, as when one SKU bills two models.
   if (aliases === 'if equal') return joined(parts, opposites(onlyOurs, parts));
   const onlyTheirs = parts.filter(({ ours }) => ours.length === 0);

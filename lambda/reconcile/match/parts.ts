@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.ts';
+import { flatMapOf, groupBy } from '../../model/collections.ts';
 
 /** Tokens in and out, which a wrong cache split does not change. For money, `input` is the amount. */
 export interface Size {
@@ -46,7 +46,9 @@ function sumOf(sizes: Size[]): Size {
 }
 
 function surplusOf(parts: Sized[]): Size {
-  return parts.reduce((total, { surplus }) => add(total, surplus), noSize());
+  const total = noSize();
+  for (const { surplus } of parts) add(total, surplus);
+  return total;
 }
 
 /** Equal for an excess and, with `sign` -1, the shortfall that it makes up exactly. */
@@ -61,33 +63,40 @@ export function isAgreed({ surplus }: Sized): boolean {
 
 /** Whether the provider may have at least as much as we do. */
 export function covers<O, T>(parts: Part<O, T>[]): boolean {
-  const { input, output } = sumOf(parts.flatMap(({ surplus, margin }) => [surplus, margin]));
-  return input >= 0 && output >= 0;
+  const most = noSize();
+  for (const { surplus, margin } of parts) add(add(most, surplus), margin);
+  return most.input >= 0 && most.output >= 0;
 }
 
 /** The parts, with those that share a key merged, directly or through others (a union-find). */
 export function joinedBy<O, T>(parts: Part<O, T>[], keysOf: (part: Part<O, T>) => unknown[]): Part<O, T>[] {
-  const parents = new Map<unknown, unknown>();
-  const rootOf = (node: unknown): unknown => {
-    let root = node;
-    while (parents.has(root)) root = parents.get(root);
+  const parents = parts.map((_, at) => at);
+  const firstWith = new Map<unknown, number>();
+  let hasJoined = false;
+  function rootOf(at: number): number {
+    let root = at;
+    while (parents[root] !== root) root = parents[root] as number;
+    parents[at] = root;
     return root;
-  };
-  for (const part of parts) {
-    for (const key of keysOf(part)) {
-      const [own, other] = [rootOf(part), rootOf(key)];
-      if (own !== other) parents.set(own, other);
-    }
   }
-  if (parents.size === 0) return parts;
-  return Array.from(groupBy(parts, rootOf).values(), (own) =>
+  parts.forEach((part, at) => {
+    for (const key of keysOf(part)) {
+      const other = firstWith.get(key);
+      if (other === undefined) firstWith.set(key, at);
+      else parents[rootOf(at)] = rootOf(other);
+      hasJoined ||= other !== undefined;
+    }
+  });
+  if (!hasJoined) return parts;
+  let at = 0;
+  return Array.from(groupBy(parts, () => rootOf(at++)).values(), (own) =>
     own.length === 1 && own[0]
       ? own[0]
       : {
-          ours: own.flatMap(({ ours }) => ours),
-          theirs: own.flatMap(({ theirs }) => theirs),
-          labels: own.flatMap(({ labels }) => labels),
-          teams: own.flatMap(({ teams }) => teams),
+          ours: flatMapOf(own, ({ ours }) => ours),
+          theirs: flatMapOf(own, ({ theirs }) => theirs),
+          labels: flatMapOf(own, ({ labels }) => labels),
+          teams: flatMapOf(own, ({ teams }) => teams),
           surplus: surplusOf(own),
           margin: sumOf(own.map(({ margin }) => margin)),
         },

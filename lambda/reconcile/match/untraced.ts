@@ -1,5 +1,5 @@
 import { sumOf } from '../../../pricing/money.ts';
-import { countOf, getOrAdd, groupBy } from '../../model/collections.ts';
+import { countOf, flatMapOf, getOrAdd, groupBy, setOf } from '../../model/collections.ts';
 import { groupByDay } from '../difference.ts';
 import { type Logged, tokensOf } from '../logs.ts';
 import { type PricedQuantity, sizeOf, tableCost } from '../priced-quantity.ts';
@@ -32,16 +32,23 @@ export function exactlyMaking(count: number, callers: Logged[][]): Logged[][] {
 
 /** The lines of each label that no day's counts confirm, and most of whose tokens the provider lacks. */
 function absent(comparisons: Comparison[], labelOf: LabelOf, isSuspect: boolean): Logged[] {
-  if (!comparisons.some(({ group, shortfall }) => shortfall.length > 0 && group.ours.some(labelOf)))
-    return [];
+  const short = comparisons.filter(({ shortfall }) => shortfall.length > 0);
+  const suspects = setOf(
+    flatMapOf(short, ({ group }) => group.ours),
+    labelOf,
+  );
+  suspects.delete(undefined);
+  if (![...suspects].some(Boolean)) return [];
+  const isListed = (item: Logged): boolean => suspects.has(labelOf(item));
   const labels = new Map<string, { lines: Logged[]; lacking: number; isConfirmed: boolean }>();
   for (const comparison of comparisons) {
+    if (!comparison.group.ours.some(isListed)) continue;
     const missing = missingFrom(comparison);
     const callers = groupBy(comparison.group.ours, labelOf);
     const exact = exactlyMaking(missing, [...callers.values()]);
     for (const [label, lines] of callers) {
       const tokens = tokensOf(lines);
-      if (label === undefined) continue;
+      if (label === undefined || !suspects.has(label)) continue;
       const own = getOrAdd(labels, label, () => ({ lines: [], lacking: 0, isConfirmed: false }));
       const isLacking =
         exact.includes(lines) || (isSuspect && exact.length === 0 && missing >= MOST * tokens);
@@ -78,7 +85,7 @@ export function untraced(all: Comparison[], bill: ProviderBill): Set<Logged> {
   }
   // Tokens billed under a model that no log names could be those of a model that no bill names.
   const strayDays = new Set(
-    comparisons.flatMap(({ excess }) =>
+    flatMapOf(comparisons, ({ excess }) =>
       excess.filter(({ sku }) => !logged.has(sku.model)).map(({ scope }) => scope.day),
     ),
   );

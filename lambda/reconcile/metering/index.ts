@@ -1,4 +1,4 @@
-import { compositeKey, groupBy } from '../../model/collections.ts';
+import { groupBy, pairKey } from '../../model/collections.ts';
 import { groupByDay, type Scope } from '../difference.ts';
 import type { Logged } from '../logs.ts';
 import { type MatchGroup, matchCalls } from '../match/calls.ts';
@@ -28,7 +28,7 @@ export function compareWithMetered(logged: Logged[], bill: ProviderBill): Compar
 }
 
 function keyOf({ day, account, model }: Scope): string {
-  return compositeKey(day, account, model);
+  return pairKey(pairKey(day, account), model);
 }
 
 /** Finds a day's charges that may be for the calls of a scope, one for each account and model. */

@@ -1,10 +1,9 @@
-import { METERS, type Meter } from '../../../pricing/meters.ts';
-import { getOrAdd, groupBy } from '../../model/collections.ts';
+import { type Meter, usedMeters } from '../../../pricing/meters.ts';
+import { flatMapOf, getOrAdd, groupBy, pairKey, setOf } from '../../model/collections.ts';
 import { contractOf, groupByDay } from '../difference.ts';
 import { type Logged, tokensOf } from '../logs.ts';
 import { isTool, quantityOf } from '../priced-quantity.ts';
 import type { Cost, Entry, ProviderBill, Usage } from '../provider-bill.ts';
-import type { Sku } from '../skus.ts';
 import type { Metered } from './quantity.ts';
 import { restated } from './restate.ts';
 
@@ -17,7 +16,7 @@ export interface Metering {
 /** What the provider counted: from its usage export, else from the quantities on its bill. */
 export function meteringOf(logged: Logged[], bill: ProviderBill): Metering {
   const loggedByDay = groupByDay(logged);
-  const dayOf = ({ scope }: Entry<unknown>): string => `${scope.day}${contractOf(scope) ?? ''}`;
+  const dayOf = ({ scope }: Entry<unknown>): string => pairKey(scope.day, contractOf(scope) ?? '');
   const usageByDay = groupBy(bill.usage, dayOf);
   const charges = bill.costs.filter(({ line }) => line.kind === 'usage' || line.kind === 'unclassified');
   const costsByDay = groupBy(charges, dayOf);
@@ -25,7 +24,10 @@ export function meteringOf(logged: Logged[], bill: ProviderBill): Metering {
     const usage = usageByDay.get(key) ?? [];
     return meterDay(usage, costsByDay.get(key) ?? [], loggedByDay.get(usage[0]?.scope.day ?? '') ?? [], bill);
   });
-  return { metered: days.flatMap((day) => day.metered), uncounted: days.flatMap((day) => day.uncounted) };
+  return {
+    metered: flatMapOf(days, (day) => day.metered),
+    uncounted: flatMapOf(days, (day) => day.uncounted),
+  };
 }
 
 function isCounted({ line }: Cost): boolean {
@@ -33,15 +35,16 @@ function isCounted({ line }: Cost): boolean {
 }
 
 function meterDay(allUsage: Usage[], costs: Cost[], logged: Logged[], bill: ProviderBill): Metering {
-  const own = allUsage.flatMap(fromUsage);
+  const own = flatMapOf(allUsage, fromUsage);
   const metered = isCoarser(own, costs) || isStale(own, costs, logged, bill) ? [] : own;
   const longCalls = logged.filter(({ sku }) => sku.band === 'long');
-  const models = new Set(metered.filter(({ meter }) => !isTool(meter)).map(({ scope }) => scope.model));
-  const hasUsage = (cost: Cost): boolean =>
-    bill.usageCoverage({ ...cost.scope, model: undefined }) !== 'none' &&
-    (cost.scope.model === undefined
-      ? models.size > 0
-      : models.has(cost.scope.model) || models.has(undefined));
+  const models = setOf(
+    metered.filter(({ meter }) => !isTool(meter)),
+    ({ scope }) => scope.model,
+  );
+  const hasUsage = ({ scope: { day, account, project, model } }: Cost): boolean =>
+    (model === undefined ? models.size > 0 : models.has(model) || models.has(undefined)) &&
+    bill.usageCoverage({ day, account, project }) !== 'none';
   const sides = groupBy(costs, hasUsage);
   const [withUsage = [], withoutUsage = []] = [sides.get(true), sides.get(false)];
   // Where the usage export would have shown the calls, a charge without usage is a fault of the bill's.
@@ -77,7 +80,7 @@ function isStale(usage: Metered[], costs: Cost[], logged: Logged[], bill: Provid
 }
 
 function fromUsage({ line, scope, sku, owner }: Usage): Metered[] {
-  const used = METERS.filter((meter) => line.quantities[meter] > 0);
+  const used = usedMeters(line.quantities).filter((meter) => line.quantities[meter] > 0);
   const meters: Meter[] = used.length === 0 && line.requests ? ['input'] : used;
   return meters.map((meter, index) => ({
     scope,
@@ -94,13 +97,20 @@ function fromUsage({ line, scope, sku, owner }: Usage): Metered[] {
 
 /** Hourly rows are summed, and so are corrections, which negate earlier rows. */
 function fromCosts(costs: Cost[]): Metered[] {
-  const sums = new Map<Sku, Map<string, Metered>>();
+  const byCaller = new Map<string | undefined, Metered[]>();
   const all: Metered[] = [];
   for (const { line, scope, sku, owner } of costs) {
     const { meter = 'input', quantity = 0, callId } = line;
-    const ofSku = getOrAdd(sums, sku, () => new Map<string, Metered>());
-    const key = `${meter}\0${scope.project}\0${scope.apiKey}\0${callId}\0${owner}`;
-    let sum = ofSku.get(key);
+    const near = getOrAdd(byCaller, callId ?? scope.apiKey ?? scope.project, (): Metered[] => []);
+    let sum = near.find(
+      (each) =>
+        each.meter === meter &&
+        each.sku === sku &&
+        each.owner === owner &&
+        each.callId === callId &&
+        each.scope.project === scope.project &&
+        each.scope.apiKey === scope.apiKey,
+    );
     if (!sum) {
       sum = {
         scope,
@@ -113,7 +123,7 @@ function fromCosts(costs: Cost[]): Metered[] {
         margin: 0,
         callId,
       };
-      ofSku.set(key, sum);
+      near.push(sum);
       all.push(sum);
     }
     sum.quantity += Math.round(quantity);

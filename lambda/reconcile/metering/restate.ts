@@ -1,5 +1,5 @@
 import { METERS } from '../../../pricing/meters.ts';
-import { countOf, groupBy } from '../../model/collections.ts';
+import { countOf, flatMapOf, groupBy, pairKey } from '../../model/collections.ts';
 import type { Logged } from '../logs.ts';
 import { baseMeter, pairOff, quantityOf, sameMeter } from '../priced-quantity.ts';
 import { agrees, type RateCards } from '../skus.ts';
@@ -20,13 +20,13 @@ export function restated(
     [usage, billed].every((side) => side.some(({ scope }) => scope[label] !== undefined)),
   );
   const keyOf = ({ scope, meter }: Metered): string =>
-    `${baseMeter(meter)} ${scope.model} ${byProject && scope.project} ${byKey && scope.apiKey}`;
+    `${pairKey(baseMeter(meter), scope.model)} ${byProject && scope.project} ${byKey && scope.apiKey}`;
   const billedByKey = groupBy(billed, keyOf);
   const longByCaller = groupBy(longCalls, ({ scope, team }) => `${scope.model} ${scope.apiKey ?? team}`);
-  return [...groupBy(usage, keyOf)].flatMap(([key, own]) => {
+  return flatMapOf(groupBy(usage, keyOf), ([key, own]) => {
     const charged = billedByKey.get(key) ?? [];
-    const long = quantityOf(charged.filter(({ sku }) => sku.band === 'long'));
-    const ordered = own.length > 1 && long > 0 ? likeliestLongFirst(own, long, longByCaller) : own;
+    const long = own.length > 1 ? quantityOf(charged.filter(({ sku }) => sku.band === 'long')) : 0;
+    const ordered = long > 0 ? likeliestLongFirst(own, long, longByCaller) : own;
     return restate(ordered, charged, tables);
   });
 }
@@ -71,8 +71,8 @@ function restate(usage: Metered[], billed: Metered[], tables: RateCards): Metere
   const fits = (from: Metered, to: Metered): boolean => agrees(to.sku, tables.completed(from.sku, to.sku));
 
   const isLong = ({ sku }: Metered): number => Number(sku.band === 'long');
-  const longFirst = billed.toSorted((a, b) => isLong(b) - isLong(a));
+  const longFirst = billed.some(isLong) ? billed.toSorted((a, b) => isLong(b) - isLong(a)) : billed;
   pairOff(longFirst, usage, fits, take);
   if (countsAgree) pairOff(longFirst, usage, () => true, take);
-  return [...parts, ...usage.filter(({ quantity, requests }) => quantity > 0 || requests)];
+  return parts.concat(usage.filter(({ quantity, requests }) => quantity > 0 || requests));
 }

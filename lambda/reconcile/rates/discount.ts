@@ -1,5 +1,5 @@
 import { DOLLAR, sumOf, type Usd } from '../../../pricing/money.ts';
-import { groupBy } from '../../model/collections.ts';
+import { flatMapOf, groupBy } from '../../model/collections.ts';
 import { contractOf } from '../difference.ts';
 import type { PricedQuantity } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
@@ -95,8 +95,9 @@ function discountsOf(
   outside: RatioRange[],
 ): RateClaims {
   const projects = new Set(outside.map(({ variance }) => variance.scope.project));
-  const own = variances.filter(({ scope }) => !projects.has(scope.project));
-  const ranges = all.filter(({ variance }) => !projects.has(variance.scope.project));
+  const isInside = ({ scope }: RateVariance): boolean => projects.size === 0 || !projects.has(scope.project);
+  const own = variances.filter(isInside);
+  const ranges = all.filter(({ variance }) => isInside(variance));
   const elsewhere = countByModel(outside);
   const agreed = bill.contractRatio(own[0]?.scope.day ?? '', own[0]?.scope.account);
   const runs = findRuns(ranges, (evidence) => holdsAcrossModels(evidence, elsewhere), agreed);
@@ -105,8 +106,10 @@ function discountsOf(
   // A model that is billed at table prices throughout is left out of the discount. So is a private rate.
   const mayBeLeftOut = ({ sku, scope }: PricedQuantity): boolean =>
     !discounted.has(sku.model) || hasPrivateRate(bill.tables.card(sku, scope.day, scope.account));
-  return own.flatMap((of) => {
-    const ratio = ratioFor(of, [...ratiosOn(of, runs), ...(of.usage.every(mayBeLeftOut) ? [DOLLAR] : [])]);
+  return flatMapOf(own, (of): RateClaims => {
+    const ratios = ratiosOn(of, runs);
+    if (ratios.length > 0 && of.usage.every(mayBeLeftOut)) ratios.push(DOLLAR);
+    const ratio = ratioFor(of, ratios);
     if (ratio === DOLLAR || rulesOut(of, ratio)) return [];
     const fits = isWithinPrecision(of, of.billed - times(of.table, ratio));
     // A total that is the table's but for a round sum has no discount in it.

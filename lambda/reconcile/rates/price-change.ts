@@ -1,11 +1,12 @@
 import { DOLLAR, divide } from '../../../pricing/money.ts';
-import { groupBy } from '../../model/collections.ts';
+import { flatMapOf, groupBy } from '../../model/collections.ts';
 import { contractOf } from '../difference.ts';
 import { averageRate, type PricedQuantity } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
 import { rateKey } from '../skus.ts';
 import {
   findRuns,
+  fitting,
   isProven,
   mayBeChance,
   type RatioEvidence,
@@ -69,11 +70,10 @@ export function atNewPrice(usage: PricedQuantity[], ratio: Ratio, paid = ratio):
   }));
 }
 
-function changesAmong(variances: RateVariance[], bill: ProviderBill): RateClaims {
-  const ranges = variances.filter(showsRate).map((each) => rangeOf(each));
+function changesAmong(variances: RateVariance[], ranges: RatioRange[], bill: ProviderBill): RateClaims {
   const rate = ranges[0] && averageRate(ranges[0].variance.usage);
   const runs = findRuns(ranges, (evidence) => holds(evidence, bill), rate);
-  return (runs.length > 0 ? variances : []).flatMap((of) => {
+  return flatMapOf(runs.length > 0 ? variances : [], (of): RateClaims => {
     const ratio = ratioFor(of, [...ratiosOn(of, runs), DOLLAR]);
     if (ratio === DOLLAR || of.table <= 0n) return [];
     const before = times(of.table, of.discount);
@@ -93,24 +93,29 @@ function changesAmong(variances: RateVariance[], bill: ProviderBill): RateClaims
   });
 }
 
+function changesOfModel(variances: RateVariance[], bill: ProviderBill): RateClaims {
+  const ranges = variances.filter(showsRate).map((each) => rangeOf(each));
+  const atTable = fitting(DOLLAR);
+  return SCOPES.reduce((found: RateClaims, scopeOf) => {
+    const changed = new Set(found.map(({ of }) => of));
+    const isLeft = (each: RateVariance): boolean => changed.size === 0 || !changed.has(each);
+    const left = ranges.filter(({ variance }) => isLeft(variance));
+    if (left.every(atTable)) return found;
+    const rangesOf = groupBy(left, ({ variance }) => scopeOf(variance));
+    const series = groupBy(variances.filter(isLeft), scopeOf);
+    return found.concat(
+      flatMapOf(series, ([scope, some]) => changesAmong(some, rangesOf.get(scope) ?? [], bill)),
+    );
+  }, []);
+}
+
 /** A model's rates differ from the table by one ratio on several days. */
 export const priceChange: RateRule = (variances, { bill }) => {
   const charged = variances.filter((each) => isForCalls(each) && modelOf(each) !== undefined);
   const byModel = [...groupBy(charged, modelOf).values()].flatMap((own) => [
     ...groupBy(own, ({ scope }) => contractOf(scope)).values(),
   ]);
-  const claims = byModel
-    .filter((own) => !own.every(tiesOut))
-    .flatMap((own) =>
-      SCOPES.reduce((found: RateClaims, scopeOf) => {
-        const changed = new Set(found.map(({ of }) => of));
-        const series = groupBy(
-          own.filter((each) => !changed.has(each)),
-          scopeOf,
-        );
-        return found.concat([...series.values()].flatMap((some) => changesAmong(some, bill)));
-      }, []),
-    );
+  const claims = byModel.filter((own) => !own.every(tiesOut)).flatMap((own) => changesOfModel(own, bill));
   // Nor do several models' prices rise by one ratio, as their amounts do when a log is missing.
   const rises = groupBy(
     claims.filter(({ of }) => !isCounted(of) && of.left > 0n),

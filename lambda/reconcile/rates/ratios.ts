@@ -1,7 +1,6 @@
 import { DOLLAR, divide, type Usd, usd } from '../../../pricing/money.ts';
 import { addDays, type Day } from '../../model/calendar.ts';
 import { groupBy } from '../../model/collections.ts';
-import { quantityOf } from '../priced-quantity.ts';
 import { asFloat, DUST, hasUnpriced, isCounted, type RateVariance, type Ratio, times } from './variance.ts';
 
 /** The range of ratios, billed over expected, that a line's rounded amount allows. */
@@ -27,12 +26,8 @@ const MAX_DIGITS = 12;
 
 /** True when the line's amount says something about rates. */
 export function showsRate(variance: RateVariance): boolean {
-  const { table, billed, precision, costs, usage, meter } = variance;
-  if (costs.some(({ line }) => line.kind === 'unclassified')) return false;
-  // A line that counts other tokens than the usage does is off in quantity, whatever its rate.
-  const counted = costs.reduce((sum, { line }) => sum + (line.quantity ?? Number.NaN), 0);
-  if (meter && isCounted(variance) && Math.abs(counted - quantityOf(usage)) > costs.length) return false;
-  return table > 0n && costs.length > 0 && billed + precision > 0n && !hasUnpriced(variance);
+  const { isForUsage, table, billed, precision } = variance;
+  return isForUsage && table > 0n && (billed > 0n || billed + precision > 0n) && !hasUnpriced(variance);
 }
 
 /** By default, what is still to explain over what the claims so far expect. */
@@ -41,8 +36,10 @@ export function rangeOf(
   expected = times(variance.table, variance.discount),
   paid = expected + variance.left,
 ): RatioRange {
-  const [billed, margin] = [Number(paid), Number(variance.precision + DUST)];
-  return { variance, low: (billed - margin) / Number(expected), high: (billed + margin) / Number(expected) };
+  const billed = Number(paid);
+  const margin = Number(variance.precision + DUST);
+  const whole = Number(expected);
+  return { variance, low: (billed - margin) / whole, high: (billed + margin) / whole };
 }
 
 const CHANCE = 1e-3;
@@ -61,11 +58,12 @@ export function fitting(ratio: Ratio): (range: RatioRange) => boolean {
 
 /** The ratio at which most ranges overlap, and how many do. */
 function densest(ranges: RatioRange[]): { value: number; count: number } {
-  const lows = Float64Array.from(ranges, ({ low }) => low).sort();
-  const highs = Float64Array.from(ranges, ({ high }) => high).sort();
+  const lows = new Float64Array(ranges.map(({ low }) => low)).sort();
+  const highs = new Float64Array(ranges.map(({ high }) => high)).sort();
   const best = { value: 0, count: 0 };
   let closed = 0;
-  for (const [index, low] of lows.entries()) {
+  for (let index = 0; index < lows.length; index++) {
+    const low = lows[index] as number;
     while ((highs[closed] ?? low) < low) closed++;
     if (index + 1 - closed <= best.count) continue;
     best.count = index + 1 - closed;
@@ -113,7 +111,8 @@ export function findRuns(ranges: RatioRange[], convinces: Test, rate?: Usd): Run
   const runs: Run[] = [];
   const atTable = fitting(DOLLAR);
   const explained = new Set<RatioRange>();
-  const isExplained = (range: RatioRange): boolean => atTable(range) || explained.has(range);
+  const isExplained = (range: RatioRange): boolean =>
+    atTable(range) || (explained.size > 0 && explained.has(range));
   // An amount that rounds to zero can contradict a ratio, but not support one.
   let open = ranges.filter((range) => !atTable(range) && range.variance.billed > 0n);
   for (let tries = 0; tries < MAX_RUNS && open.length > 0; tries++) {
@@ -121,13 +120,13 @@ export function findRuns(ranges: RatioRange[], convinces: Test, rate?: Usd): Run
     if (ratio === undefined) break;
     const fits = fitting(ratio);
     const against = ranges.filter((range) => !fits(range) && isExplained(range));
-    const { from, to } = stretchOf(open.filter(fits), against);
-    const isInside = ({ variance }: RatioRange): boolean => isOn({ from, to }, variance);
+    const stretch = stretchOf(open.filter(fits), against);
+    const isInside = ({ variance }: RatioRange): boolean => isOn(stretch, variance);
     const inFavour = open.filter((range) => fits(range) && isInside(range));
-    const misfits = ranges.filter((range) => !fits(range) && isInside(range));
     open = open.filter((range) => !fits(range));
+    const misfits = stretch.to === '' ? [] : ranges.filter((range) => !fits(range) && isInside(range));
     if (!convinces({ inFavour, against: against.filter(isInside), misfits, ratio })) continue;
-    runs.push({ ratio, from, to, support: supportOf(inFavour) });
+    runs.push({ ratio, ...stretch, support: supportOf(inFavour) });
     for (const range of inFavour) explained.add(range);
   }
   return runs.map((run) => widened(run, ranges, isExplained));
@@ -185,5 +184,6 @@ export function isProven(variance: RateVariance, ratio: Ratio, runs: Run[]): boo
 /** Of some ratios, the first that gives the line's bill, else the first. */
 export function ratioFor(variance: RateVariance, ratios: Ratio[]): Ratio {
   const range = ratios.length > 1 && showsRate(variance) ? rangeOf(variance) : undefined;
-  return ratios.find((ratio) => range && fitting(ratio)(range)) ?? ratios[0] ?? DOLLAR;
+  if (!range) return ratios[0] ?? DOLLAR;
+  return ratios.find((ratio) => fitting(ratio)(range)) ?? ratios[0] ?? DOLLAR;
 }

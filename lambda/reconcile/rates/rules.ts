@@ -1,5 +1,6 @@
 import { DOLLAR, sumOf } from '../../../pricing/money.ts';
-import { distinct, groupBy } from '../../model/collections.ts';
+import { once } from '../../../pricing/remembered.ts';
+import { distinct, flatMapOf, groupBy, setOf } from '../../model/collections.ts';
 import { oneByOne, subtractClaims } from '../claims.ts';
 import { groupByDay, UNCHARGED } from '../difference.ts';
 import { matchCosts } from '../match/costs.ts';
@@ -151,21 +152,21 @@ export const AMOUNT_RULES: Record<string, RateRule> = {
 /** Matches the bill's lines with the usage, and finds the rates that they were charged at. */
 export function findRates(usage: PricedQuantity[], costs: Cost[], facts: RateFacts): RateVariance[] {
   // Quantities that were read off a line of the bill have that line's scope, and are never an estimate.
-  const billed = new Set(costs.map(({ scope }) => scope));
+  const billed = once(() => setOf(costs, ({ scope }) => scope));
   const listedDays = new Set(
     costs.filter(({ line }) => line.callId !== undefined).map(({ scope }) => scope.day),
   );
   const sides = groupBy(
     usage,
     ({ scope }) =>
-      !billed.has(scope) && !listedDays.has(scope.day) && facts.bill.costCoverage(scope) === 'none',
+      facts.bill.costCoverage(scope) === 'none' && !listedDays.has(scope.day) && !billed().has(scope),
   );
   const variances = [
     ...matchCosts(sides.get(false) ?? [], costs).map((group) => rateVariance(group, false)),
     ...matchCosts(sides.get(true) ?? [], []).map((group) => rateVariance(group, true)),
   ];
   const byDay = groupByDay(variances);
-  const inOrder = distinct(byDay.keys()).flatMap((day) => byDay.get(day) ?? []);
+  const inOrder = flatMapOf(distinct(byDay.keys()), (day) => byDay.get(day) ?? []);
   return subtractClaims(inOrder, RATIO_RULES, facts, lessClaim);
 }
 

@@ -113,22 +113,19 @@ function ofAmount(
   };
 }
 
-const topicOf = remembered((discount) => percentOff(BigInt(discount)));
+const topicOf = remembered(percentOff);
 
 /** The claims on a line, and its discount on the rates that they leave. */
 export function rateDifferences(variance: RateVariance): RateDifference[] {
   const { usage, discount, isDiscountProven: proven, claims } = variance;
   if (discount === DOLLAR && claims.length === 0) return [];
-  const terms = {
-    cause: 'discount',
-    proven,
-    topic: discount === DOLLAR ? '' : topicOf(String(discount)),
-  } as const;
+  const terms = { cause: 'discount', proven, topic: discount === DOLLAR ? '' : topicOf(discount) } as const;
   const discounts = (discount === DOLLAR ? [] : usage).map((priced) =>
     atRate(variance, priced, times(priced.rate ?? 0n, discount), terms),
   );
   const isDust = ({ cause, amount }: Difference): boolean => cause === 'rounding' && abs(amount) <= DUST;
-  const all = [...discounts, ...claims].filter(({ amount }) => amount !== 0n);
+  const all = discounts.concat(claims).filter(({ amount }) => amount !== 0n);
+  if (!all.some(isDust)) return all;
   const [last, ...others] = all.filter((each) => !isDust(each)).reverse();
   // What floats leave beside another cause is not worth a finding of its own.
   return last ? [...others.reverse(), { ...last, amount: last.amount + totalOf(all.filter(isDust)) }] : all;

@@ -1,13 +1,14 @@
 import type { Meter } from '../../../pricing/meters.ts';
 import { abs, DOLLAR, divide, formatUsd, sumOf, type Usd } from '../../../pricing/money.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
+import { countOf } from '../../model/collections.ts';
 import { type Payers, sharedBy } from '../../model/payers.ts';
 import type { StatementKind } from '../../model/reconciliation.ts';
 import type { Rule } from '../claims.ts';
 import { commonScope, type Difference, type ImpliedRate, type Scope } from '../difference.ts';
 import type { Logged } from '../logs.ts';
 import { type CostGroup, isToolCharge } from '../match/costs.ts';
-import { isTool, type PricedQuantity, payersOf, tableCost } from '../priced-quantity.ts';
+import { isTool, type PricedQuantity, payersOf, quantityOf, tableCost } from '../priced-quantity.ts';
 import type { Cost, ProviderBill } from '../provider-bill.ts';
 import type { Sku } from '../skus.ts';
 
@@ -39,6 +40,8 @@ export interface RateVariance {
   /** True when no cost export covers the usage, so that its table price stands in for the bill. */
   readonly estimated: boolean;
   readonly isTool: boolean;
+  /** False without lines, and where one is unclassified or counts other tokens than the usage does. */
+  readonly isForUsage: boolean;
   readonly billed: Usd;
   /** The most that rounding can have moved `billed`. */
   readonly precision: Usd;
@@ -62,25 +65,33 @@ export interface RateFacts {
 export type RateRule = Rule<RateVariance, RateClaim, RateFacts>;
 export type RateClaims = ReturnType<RateRule>;
 
+const NO_CLAIMS: RateVariance['claims'] = [];
+
 export function rateVariance({ ours: usage, theirs: costs }: CostGroup, estimated: boolean): RateVariance {
   const table = sumOf(usage, tableCost);
   const billed = estimated ? table : sumOf(costs, ({ line }) => line.amount);
   const meters = costs.length > 0 ? costs.map(({ line }) => line.meter) : usage.map(({ meter }) => meter);
+  const meter = meters.every((each) => each === meters[0]) ? meters[0] : undefined;
+  const hasOtherCount =
+    meter !== undefined &&
+    isCounted({ usage }) &&
+    Math.abs(countOf(costs, ({ line }) => line.quantity ?? Number.NaN) - quantityOf(usage)) > costs.length;
   return {
     usage,
     costs,
     scope: commonScope((costs.length > 0 ? costs : usage).map(({ scope }) => scope)),
-    meter: meters.every((meter) => meter === meters[0]) ? meters[0] : undefined,
+    meter,
     estimated,
     isTool: costs.length > 0 ? costs.every(isToolCharge) : usage.every(({ meter }) => isTool(meter)),
+    isForUsage: costs.length > 0 && !hasOtherCount && costs.every(({ line }) => line.kind !== 'unclassified'),
     billed,
     precision: sumOf(costs, ({ line }) => line.precision),
-    table,
-    left: billed - table,
+    table: table === billed ? billed : table,
+    left: table === billed ? 0n : billed - table,
     discount: DOLLAR,
     isDiscountProven: false,
     priceChange: DOLLAR,
-    claims: [],
+    claims: NO_CLAIMS,
   };
 }
 
@@ -108,7 +119,7 @@ export function ratesTimes(usage: PricedQuantity[], ratio: Ratio): ImpliedRate[]
 }
 
 export function isWithinPrecision(variance: RateVariance, amount: Usd): boolean {
-  return abs(amount) <= variance.precision + DUST;
+  return amount === 0n || abs(amount) <= variance.precision + DUST;
 }
 
 export function tiesOut(variance: RateVariance): boolean {
@@ -133,7 +144,7 @@ export function isForCalls({ costs, isTool }: RateVariance): boolean {
 }
 
 /** True when the provider itself counted all of the usage. */
-export function isCounted({ usage }: RateVariance): boolean {
+export function isCounted({ usage }: Pick<RateVariance, 'usage'>): boolean {
   return usage.every(({ basis }) => basis === 'metered');
 }
 

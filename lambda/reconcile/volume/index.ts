@@ -1,6 +1,6 @@
 import type { Usd } from '../../../pricing/money.ts';
 import { monthOf } from '../../model/calendar.ts';
-import { groupBy, sortedBy } from '../../model/collections.ts';
+import { flatMapOf, groupBy, sortedBy } from '../../model/collections.ts';
 import { subtractClaims } from '../claims.ts';
 import { type Difference, MONTH_EDGE } from '../difference.ts';
 import type { Logged } from '../logs.ts';
@@ -17,7 +17,7 @@ const differs = ({ excess, shortfall }: Comparison): boolean => excess.length + 
 
 /** The first half of the bridge: from what was logged to what the provider metered. */
 export function explainVolumes(byDay: Comparison[], bill: ProviderBill): Counted {
-  const logged = byDay.flatMap(({ group }) => group.ours);
+  const logged = flatMapOf(byDay, ({ group }) => group.ours);
   const loggedByModel = groupBy(logged, ({ scope }) => scope.model);
   const open = byDay.filter(differs).map((each) => volumeVariance(each, bill));
   const variances = [...groupBy(inOrder(open), ({ scope }) => scope.model)].flatMap(([model, own]) => {
@@ -31,14 +31,17 @@ export function explainVolumes(byDay: Comparison[], bill: ProviderBill): Counted
   const counted = variances.map((each) => valued(each, bill));
   return {
     usage: [
-      ...comparisons.flatMap(({ shared }) => shared),
-      ...counted.flatMap(({ usage }) => usage),
+      ...flatMapOf(comparisons, ({ shared }) => shared),
+      ...flatMapOf(counted, ({ usage }) => usage),
       ...logged.filter(feesOf).map(feeQuantity),
     ],
     differences: [
-      ...counted.flatMap(({ differences }) => differences),
-      ...variances.flatMap(timingOf),
-      ...comparisons.flatMap(repricedByMeter),
+      ...flatMapOf(counted, ({ differences }) => differences),
+      ...flatMapOf(variances, timingOf),
+      ...flatMapOf(
+        comparisons.filter(({ repriced }) => repriced.length > 0),
+        repricedByMeter,
+      ),
     ],
   };
 }

@@ -24,11 +24,13 @@ export function csvOf<Row>(
   { formatAmount = formatUsd, bom = true }: CsvOptions = {},
 ): string {
   const cells = Object.values(columns);
-  const quoted = remembered((text) => stringify([[text]], { ...SAFE_TEXT, eof: false }));
-  const textOf = (cell: Cell = ''): string | number => {
-    if (typeof cell === 'bigint') return formatAmount(cell);
-    return typeof cell === 'number' || PLAIN_TEXT.test(cell) ? cell : quoted(cell);
+  const textOf = remembered((text) =>
+    PLAIN_TEXT.test(text) ? text : stringify([[text]], { ...SAFE_TEXT, eof: false }),
+  );
+  const format = (cell: Cell): string | number => {
+    if (cell === undefined) return '';
+    return typeof cell === 'string' ? textOf(cell) : typeof cell === 'bigint' ? formatAmount(cell) : cell;
   };
-  const lines = rows.map((row) => `${cells.map((cellOf) => textOf(cellOf(row))).join()}\n`);
-  return `${bom ? '\ufeff' : ''}${Object.keys(columns).map(textOf).join()}\n${lines.join('')}`;
+  const lines = rows.map((row) => cells.map((cellOf) => format(cellOf(row))).join());
+  return `${bom ? '\ufeff' : ''}${[Object.keys(columns).map(textOf).join(), ...lines, ''].join('\n')}`;
 }

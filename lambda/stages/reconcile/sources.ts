@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { inputsOf } from '../../ledger/booking.ts';
 import type { MonthInputs } from '../../ledger/closed.ts';
-import { storedExports } from '../../ledger/exports.ts';
+import { storedExports, withOrigins } from '../../ledger/exports.ts';
 import { EXPORTS, keys } from '../../ledger/keys.ts';
 import { type Contribution, countedIn, filesOf, isNear } from '../../ledger/manifest.ts';
 import {
@@ -51,7 +51,7 @@ export async function exportFiles(store: Store, files: ListedExport[]): Promise<
     bookedThrough = 0,
   }: ListedExport): Promise<ExportFile[]> => {
     if (!key) return [];
-    const exports = await getRequiredJson(store, key, storedExports);
+    const exports = withOrigins(await getRequiredJson(store, key, storedExports), path);
     return [{ path, contentHash, exports, arrival, bookedThrough: keptFor && bookedThrough }];
   };
   return (await pMap(files, read, PARALLEL)).flat();
