@@ -6,6 +6,7 @@ import { monthlyDollars } from './aws/cost.ts';
 import { ingestHugeFile } from './aws/huge-file.ts';
 import { callRates } from './aws/large-days.ts';
 import { type Metered, metered, summariesIn, totalCpuSeconds } from './aws/meter.ts';
+import { smallFileRate } from './aws/rate.ts';
 import { playDay, type Traffic } from './aws/traffic.ts';
 import { markdownTable } from './markdown.ts';
 
@@ -108,7 +109,8 @@ const SCENARIOS: Record<string, () => Promise<Row[]>> = {
   spread: () => smallFiles(true),
   late: async () => [await afterUpload('A late file', await midMonth(), callLine('x', '2026-09-07'))],
   teams: manyTeams,
-  huge: async () => [await ingestHugeFile(5)],
+  rate: async () => [await smallFileRate(1000), await smallFileRate(10_000)],
+  huge: async () => [await ingestHugeFile(0.5), await ingestHugeFile(5)],
   cost,
 };
 
