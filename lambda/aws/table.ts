@@ -48,8 +48,17 @@ export async function getItems({ dynamodb, table }: Table, keys: Key[]): Promise
 }
 
 /** Every item under one partition key, strongly consistent. */
-export async function queryItems({ dynamodb, table }: Table, pk: string): Promise<Item[]> {
-  const items: Item[] = [];
+export function queryItems(table: Table, pk: string): Promise<Item[]> {
+  return queryEach(table, pk, (item) => item);
+}
+
+/** The same, keeping only what `read` makes of each. */
+export async function queryEach<T>(
+  { dynamodb, table }: Table,
+  pk: string,
+  read: (item: Item) => T,
+): Promise<T[]> {
+  const items: T[] = [];
   let ExclusiveStartKey: Attributes | undefined;
   do {
     const request = new QueryCommand({
@@ -60,7 +69,7 @@ export async function queryItems({ dynamodb, table }: Table, pk: string): Promis
       ExclusiveStartKey,
     });
     const page = await dynamodb.send(request);
-    for (const attributes of page.Items ?? []) items.push(toItem(attributes));
+    for (const attributes of page.Items ?? []) items.push(read(toItem(attributes)));
     ExclusiveStartKey = page.LastEvaluatedKey;
   } while (ExclusiveStartKey);
   return items;
