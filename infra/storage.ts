@@ -4,6 +4,7 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { BlockPublicAccess, Bucket, BucketEncryption, type LifecycleRule } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
 import { INBOX_FOLDER, TEAM_INDEX } from '../lambda/aws/resources.ts';
+import { keys } from '../lambda/ledger/keys.ts';
 
 /** Long enough to undo a mistake. The ledger and reports are rewritten often, so no longer. */
 const OLD_VERSIONS: LifecycleRule = {
@@ -11,6 +12,14 @@ const OLD_VERSIONS: LifecycleRule = {
   noncurrentVersionExpiration: Duration.days(7),
   expiredObjectDeleteMarker: true,
   abortIncompleteMultipartUploadAfter: Duration.days(7),
+};
+
+/** A large day's work is as large as its calls, and of no use once it is done or given up. */
+const SHARDS: LifecycleRule = {
+  id: 'Shards',
+  prefix: keys.allScratch,
+  expiration: Duration.days(7),
+  noncurrentVersionExpiration: Duration.days(1),
 };
 
 export function createBucket(scope: Construct, encryptionKey?: IKey, inboxRetention?: Duration): Bucket {
@@ -21,7 +30,7 @@ export function createBucket(scope: Construct, encryptionKey?: IKey, inboxRetent
     bucketKeyEnabled: encryptionKey && true,
     enforceSSL: true,
     versioned: true,
-    lifecycleRules: [OLD_VERSIONS],
+    lifecycleRules: [OLD_VERSIONS, SHARDS],
     removalPolicy: RemovalPolicy.RETAIN,
   });
   if (inboxRetention)

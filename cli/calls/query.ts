@@ -52,7 +52,7 @@ function isInScope({ provider, account, model, projects, teams }: Finding, call:
   );
 }
 
-/** The matching calls at today's tables and owners, a day at a time, in order of time. */
+/** The matching calls at today's tables and owners, a day or less at a time, in order of time. */
 export async function* matchingCalls(pipeline: Pipeline, query: CallQuery): AsyncGenerator<ChargedCall[]> {
   const { store } = pipeline;
   const { config, prices } = await configInForce(pipeline);
@@ -78,7 +78,7 @@ export async function* matchingCalls(pipeline: Pipeline, query: CallQuery): Asyn
       return own !== storage || listedLabel(call, name) === value;
     });
 
-  for await (const { day, selections, origins } of countedCalls(store, prices, isWantedDay)) {
+  for await (const { day, selections, origins } of countedCalls(pipeline, prices, isWantedDay)) {
     const calls: ChargedCall[] = [];
     wanted.team = query.team && nameOf(query.team, day);
     const visitorFor = (labelled: PricedCall): Visitor | undefined => {

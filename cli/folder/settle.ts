@@ -41,7 +41,7 @@ async function adoptAndAudit(folder: Folder): Promise<void> {
   };
   await adoptNotes();
   if (folder.isNew) return;
-  if (await announceUnadopted(folder)) await adoptNotes();
+  if ((await announceUnadopted(folder)).length > 0) await adoptNotes();
   for (const partition of [EXPORTS, ...(await allDays(store))])
     repairs.push({ ...rollupJob(partition), audit: 'list' });
   const damaged = new Set<Partition>();

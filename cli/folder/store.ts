@@ -22,10 +22,10 @@ export const UNFINISHED_FOLDER = 'ledger/unfinished';
 /** The processes that want the folder to themselves. Every output folder has this one. */
 export const CLAIMS_FOLDER = 'ledger/running';
 
-function firstBytesOf(path: string, length: number): Buffer {
+function rangeOf(path: string, length: number, start: number): Buffer {
   const [descriptor, bytes] = [openSync(path, 'r'), Buffer.alloc(length)];
   try {
-    return bytes.subarray(0, readSync(descriptor, bytes));
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
   } finally {
     closeSync(descriptor);
   }
@@ -50,15 +50,15 @@ export function folderStore(root: string, unfinishedFolder = UNFINISHED_FOLDER):
       if (!stats) return [];
       return stats.isDirectory()
         ? listFolder(`${key}/`)
-        : { key, etag: `${stats.ino}-${stats.size}-${stats.mtimeMs}` };
+        : { key, etag: `${stats.ino}-${stats.size}-${stats.mtimeMs}`, sizeBytes: stats.size };
     });
   };
 
   return {
-    async get(key, firstBytes) {
+    async get(key, length, start = 0) {
       const path = join(root, key);
       if (!existsSync(path)) return undefined;
-      return firstBytes ? firstBytesOf(path, firstBytes) : readFileSync(path);
+      return length ? rangeOf(path, length, start) : readFileSync(path);
     },
     async put(key, body) {
       const unfinished = inFolder(join(root, unfinishedFolder, randomUUID()));

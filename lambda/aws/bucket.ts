@@ -19,10 +19,6 @@ export interface Bucket {
   bucket: string;
 }
 
-interface BucketObject extends StoredObject {
-  sizeBytes: number;
-}
-
 const KEYS_PER_DELETE = 1000;
 
 const CONTENT_TYPES: Record<string, string> = {
@@ -33,8 +29,8 @@ const CONTENT_TYPES: Record<string, string> = {
 
 export function bucketStore({ s3, bucket: Bucket }: Bucket): Store {
   return {
-    async get(Key, firstBytes) {
-      const Range = firstBytes ? `bytes=0-${firstBytes - 1}` : undefined;
+    async get(Key, length, start = 0) {
+      const Range = length ? `bytes=${start}-${start + length - 1}` : undefined;
       const object = await unless('NoSuchKey', s3.send(new GetObjectCommand({ Bucket, Key, Range })));
       return object?.Body?.transformToByteArray().catch(brokenDownload);
     },
@@ -77,7 +73,7 @@ export function decodeKey(encoded: string): string {
   return decodeURIComponent(encoded.replaceAll('+', ' '));
 }
 
-function pinnedFile({ s3, bucket: Bucket }: Bucket, { key, etag, sizeBytes }: BucketObject): InboxFile {
+function pinnedFile({ s3, bucket: Bucket }: Bucket, { key, etag, sizeBytes }: StoredObject): InboxFile {
   async function* read(start = 0, end = sizeBytes): AsyncIterable<Uint8Array> {
     if (start >= Math.min(end, sizeBytes)) return;
     const Range = start === 0 && end >= sizeBytes ? undefined : `bytes=${start}-${end - 1}`;
@@ -97,8 +93,8 @@ function brokenDownload(cause: unknown): never {
   throw new AwsFailure('A download from S3 broke off', { cause });
 }
 
-async function listObjects({ s3, bucket: Bucket }: Bucket, Prefix: string): Promise<BucketObject[]> {
-  const objects: BucketObject[] = [];
+async function listObjects({ s3, bucket: Bucket }: Bucket, Prefix: string): Promise<StoredObject[]> {
+  const objects: StoredObject[] = [];
   let ContinuationToken: string | undefined;
   do {
     const request = new ListObjectsV2Command({ Bucket, Prefix, ContinuationToken, EncodingType: 'url' });

@@ -16,11 +16,12 @@ type JobOf<S extends Stage> = Extract<QueuedJob, { stage: S }>;
 const MB = 1024 * 1024;
 
 /** What one invocation takes on. */
-export const SIZES: BatchSizes & { rangeBytes: number } = {
+export const SIZES: BatchSizes & { rangeBytes: number; shardBytes: number; maxSmallChunks?: number } = {
   sharingBytes: MB / 2,
   fileBytes: 8 * MB,
   batchBytes: 64 * MB,
   rangeBytes: 256 * MB,
+  shardBytes: 64 * MB,
 };
 
 export interface Runtime {

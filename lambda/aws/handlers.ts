@@ -19,7 +19,7 @@ export interface Handlers extends Record<Stage, QueueHandler> {
 
 export function createHandlers(runtime: Runtime): Handlers {
   const { deployment } = runtime;
-  const pipeline = awsPipeline(deployment);
+  const pipeline = awsPipeline(deployment, runtime.sizes);
 
   return {
     ingest: consumeFiles(runtime, pipeline),

@@ -2,16 +2,19 @@ import type { Pipeline } from '../stages/pipeline.ts';
 import { announce } from './alerts/watch.ts';
 import { bucketInbox, bucketStore } from './bucket.ts';
 import type { Deployment } from './clients.ts';
+import { SIZES } from './consumer.ts';
 import { publishMonth } from './publish.ts';
 import { enqueue } from './queues.ts';
 import { tableReceipts } from './receipts.ts';
 
-export function awsPipeline(deployment: Deployment): Pipeline {
+export function awsPipeline(deployment: Deployment, { shardBytes, maxSmallChunks } = SIZES): Pipeline {
   const store = bucketStore(deployment);
   return {
     inbox: bucketInbox(deployment),
     store,
     receipts: tableReceipts(deployment),
+    shardBytes,
+    maxSmallChunks,
     schedule: (jobs) => enqueue(deployment, jobs),
     async publish(month, report) {
       await publishMonth(deployment, month, report);

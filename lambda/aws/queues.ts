@@ -31,7 +31,15 @@ const s3Record = z.object({
 const message = z.union([
   z.object({ stage: z.literal('ingest'), ...fileJob }),
   z.object({ stage: z.literal('solo'), ...fileJob, resumes: z.boolean().optional() }),
-  z.object({ stage: z.literal('rollup'), partition: z.string(), audit: z.enum(['list', 'open']).optional() }),
+  z.object({
+    stage: z.literal('rollup'),
+    partition: z.string(),
+    audit: z.enum(['list', 'open']).optional(),
+    suspect: z.string().optional(),
+    atOnce: z.boolean().optional(),
+    quiet: z.object({ sinceMs: z.number(), waits: z.number() }).optional(),
+    shard: z.object({ of: z.string(), index: z.number() }).optional(),
+  }),
   z.object({ stage: z.literal('reconcile'), month: z.string() }),
   z.object({ Records: z.array(s3Record) }),
   z.object({ Event: z.literal('s3:TestEvent') }),
@@ -56,13 +64,14 @@ export function jobsIn(body: string): QueuedJob[] {
 }
 
 /**
- * A FIFO group gives each partition and month one writer at a time. The deduplication id is unique
+ * A FIFO group gives each partition, shard and month one writer at a time. The deduplication id is unique
  * because SQS would otherwise swallow the last update of a burst for five minutes.
  */
 function toEntry(job: QueuedJob, index: number): SendMessageBatchRequestEntry {
   const entry = { Id: String(index), MessageBody: JSON.stringify(job) };
   if ('path' in job) return entry;
-  const MessageGroupId = job.stage === 'rollup' ? job.partition : job.month;
+  const MessageGroupId =
+    job.stage === 'reconcile' ? job.month : job.partition + (job.shard ? `/${job.shard.index}` : '');
   return { ...entry, MessageGroupId, MessageDeduplicationId: randomUUID() };
 }
 

@@ -44,6 +44,12 @@ export const keys = {
   closedSummary: (month: Month, view: string, day: Day): string =>
     `ledger/summaries/closed/${month}/${view}/${day}.bin`,
 
+  /** The work towards a large day's summary, by that summary's key. */
+  allScratch: 'ledger/shards/',
+  scratch: (summary: string): string => `${summary.replace('/summaries/', '/shards/').replace('.bin', '')}/`,
+  pass: (summary: string): string => summary.replace('/summaries/', '/passes/').replace('.bin', '.json'),
+  pace: (day: Day): string => `ledger/paces/${day}.json`,
+
   allMonths: 'ledger/months/',
   month: (month: Month): string => `ledger/months/${month}.json`,
 

@@ -4,12 +4,17 @@ import type { RejectedFile } from '../model/rejects.ts';
 import { storedPart, storedRejects } from './receipt.ts';
 import { count, texts } from './stored.ts';
 
+/** A file with more calls may be spread over a day's jobs, so no rule can count on seeing it whole. */
+export const LARGE_FILE_CALLS = 1_000_000;
+
 /** What one file gives to one partition. */
 const contribution = z.object({
   path: z.string(),
   contentHash: z.string(),
   parts: z.array(storedPart),
   months: texts,
+  /** Set where the whole file has more than `LARGE_FILE_CALLS`. */
+  calls: count.optional(),
   rejection: z
     .object({ path: z.string(), wholeFile: z.boolean(), rejected: count, rejects: storedRejects })
     .optional(),

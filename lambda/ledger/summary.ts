@@ -25,7 +25,7 @@ const storedSummary = z.object({
 
 export type Summary<Insights> = Omit<z.infer<typeof storedSummary>, 'insights'> & { insights: Insights };
 
-const WRITER = `${BUILD} ${process.versions.node.split('.')[0]} `;
+export const WRITER = `${BUILD} ${process.versions.node.split('.')[0]} `;
 /** Enough for the first line, which names the writer and the basis. */
 export const SUMMARY_HEADER_BYTES = 128;
 

@@ -37,3 +37,13 @@ export interface LoggerCount extends Pick<Call, 'team' | 'stamp'> {
   twinLayout?: string;
   byChance?: number;
 }
+
+/** The reading to take where the month's answers can't be waited for. */
+export function isLikely({ answers }: Reading<unknown>): boolean {
+  return answers.every(({ isYes }) => isYes);
+}
+
+/** Tells a day's readings apart, and orders them. */
+export function readingKey({ day, answers }: Pick<Reading<unknown>, 'day' | 'answers'>): string {
+  return JSON.stringify([day, answers]);
+}

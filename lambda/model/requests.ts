@@ -6,6 +6,10 @@ const REQUEST_ID = /^req_\w{16,}$/;
 
 export type Spans = Pick<Call, 'span' | 'parentSpan'>;
 
+export function isRequestSpan(span: string | undefined): boolean {
+  return span?.startsWith(TRACE) === true;
+}
+
 /** Places a record that knows its call by the request's id alone. */
 export function asRequest(id: string | undefined): Spans | undefined {
   return id && REQUEST_ID.test(id) ? { span: TRACE + id, parentSpan: undefined } : undefined;
@@ -19,7 +23,7 @@ export function asResponse(id: string | undefined, requestId: string | undefined
 
 /** Where a record ties a request to its one response, the request's records take the response's id. */
 export function withResponseIds<T extends Call>(records: T[]): T[] {
-  const isResponse = ({ parentSpan }: T): boolean => parentSpan?.startsWith(TRACE) === true;
+  const isResponse = ({ parentSpan }: T): boolean => isRequestSpan(parentSpan);
   const responses = new Map<string | undefined, string | undefined>();
   for (const { parentSpan, id } of records.filter(isResponse)) {
     const request = parentSpan?.slice(TRACE.length);

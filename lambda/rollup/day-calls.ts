@@ -12,7 +12,7 @@ import { IdIndex } from './id-index.ts';
 import { dropRedated, relabelKept } from './kept.ts';
 import { mergePlainRepeats } from './plain-repeats.ts';
 import {
-  comparePlaces,
+  inFileOrder,
   type Origin,
   type Origins,
   rowsWhere,
@@ -21,6 +21,7 @@ import {
   takeRow,
   takeRows,
 } from './selection.ts';
+
 import { loggedScopes, settleSums } from './sums.ts';
 import { hasSeveralLayouts, twinsIn } from './twins.ts';
 
@@ -76,7 +77,6 @@ export function mergeCandidates(
 ): { candidates: StoredCall[]; merged: StoredCall[]; duplicatesOfDayBefore: number } {
   const taken = takeCandidates(own, neighbours, hasSeveralLayouts ? midnightsOf(day) : [], hasSpans);
   const candidates = inFileOrder(taken, own.origins);
-  relabelKept(candidates, own.origins);
   const merged = distinctCalls(candidates, hasSpans);
 
   const [dayStartMs, isToday] = [startMs(day), isOn(day)];
@@ -115,7 +115,7 @@ function midnightsOf(day: Day): number[] {
   return [startMs(day), startMs(day) + DAY_MS];
 }
 
-function isOn(day: Day): (call: StoredCall) => boolean {
+export function isOn(day: Day): (call: StoredCall) => boolean {
   const fromMs = startMs(day);
   return ({ timeMs }) => timeMs >= fromMs && timeMs < fromMs + DAY_MS;
 }
@@ -141,7 +141,7 @@ function takeCandidates(
     midnightsMs.flatMap((midnightMs) =>
       rowsNear(midnightMs, 2 * NEAR_MIDNIGHT_MS, selection.chunk.timeMs, selection.counts),
     );
-  const taken = [traced];
+  const taken: StoredCall[][] = [];
   for (const other of neighbours) {
     const calls = [
       takeRows(other.selections, (selection) => ids.sharedRows(selection)),
@@ -150,20 +150,24 @@ function takeCandidates(
         : [],
       takeRows(other.selections, nearMidnight),
     ].flat();
-    for (const { source } of calls) origins.set(source, other.origins.get(source) as Origin);
+    relabelKept(calls, other.origins);
+    for (const { source } of calls)
+      if (!origins.has(source)) origins.set(source, other.origins.get(source) as Origin);
     taken.push(calls);
   }
   const all = selections.map((selection) => ids.ownRows(selection, 'repeated'));
   // A traced row may have the id of one that is not.
   const repeated = hasSpans ? all : mergePlainRepeats(selections, origins, all);
-  taken.push(
+  const calls = [
+    traced,
     takeRows(selections, (selection, index) => [
       ...(repeated[index] ?? []),
       ...ids.ownRows(selection, 'shared'),
     ]),
     takeRows(selections, nearMidnight),
-  );
-  return taken.flat();
+  ].flat();
+  relabelKept(calls, origins);
+  return [...taken, calls].flat();
 }
 
 /** The days on both sides of a midnight pair the same calls here, and so agree on which of them has each. */
@@ -193,12 +197,4 @@ function countOnes(flags: Uint8Array): number {
   let ones = 0;
   for (let index = 0; index < flags.length; index++) ones += flags[index] as number;
   return ones;
-}
-
-function inFileOrder(calls: StoredCall[], origins: Origins): StoredCall[] {
-  const placed = calls.map((call) => ({ call, origin: origins.get(call.source) as Origin }));
-  placed.sort(
-    (a, b) => comparePlaces(a.origin, a.call.line, b.origin, b.call.line) || a.call.timeMs - b.call.timeMs,
-  );
-  return placed.map(({ call }) => call);
 }

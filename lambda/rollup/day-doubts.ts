@@ -2,8 +2,8 @@ import { providerOf } from '../../pricing/provider-records.ts';
 import type { StoredCall } from '../ledger/chunk.ts';
 import type { Numbers } from '../ledger/columns.ts';
 import { DAY_MS, type Day, dayOf, firstDayOf, monthOf, startMs } from '../model/calendar.ts';
-import { getOrAdd } from '../model/collections.ts';
-import type { Answer, Doubt, LoggerCount, Reading } from '../model/doubts.ts';
+import { getOrAdd, sortedBy } from '../model/collections.ts';
+import { type Answer, type Doubt, type LoggerCount, type Reading, readingKey } from '../model/doubts.ts';
 import { periodOfDays } from '../model/periods.ts';
 import { teamKey } from './lookalikes.ts';
 import { mergeRepeats } from './merge.ts';
@@ -63,7 +63,7 @@ export class DayDoubts {
   }
 
   finish(): { readings: Reading<Selection>[]; loggers: LoggerCount[] } {
-    const readings = [...this.readings.values()]
+    const readings = sortedBy(this.readings.values(), readingKey)
       .filter(({ calls, duplicates }) => calls.length + duplicates > 0)
       .map((reading) => ({
         ...reading,
@@ -93,7 +93,7 @@ export class DayDoubts {
   }
 
   private readingFor(answers: Answer[], day: Day): Reading<StoredCall[]> {
-    return getOrAdd(this.readings, JSON.stringify([day, answers]), () => ({
+    return getOrAdd(this.readings, readingKey({ day, answers }), () => ({
       answers,
       day,
       calls: [],

@@ -21,13 +21,15 @@ export interface StoredDay {
   chunks: Chunk[];
 }
 
-/** `wholeDay` is given where the chunks are only one shard of the day. */
-export function recordsOf(stored: StoredDay, wholeDay?: CopyEvidence): DayRecords {
-  const { files } = stored;
-  const { origins, selections, records } = originalsIn(stored);
-  dropCopies(selections, origins, wholeDay);
-  const successors = dropRearranged({ files, selections, origins });
-  return { files, origins, selections, successors, records: records - successors.length };
+export function recordsOf(stored: StoredDay): DayRecords {
+  return withoutCopies(originalsIn(stored));
+}
+
+/** `wholeDay` is given where the rows are only one shard of the day. */
+export function withoutCopies(day: Omit<DayRecords, 'successors'>, wholeDay?: CopyEvidence): DayRecords {
+  dropCopies(day.selections, day.origins, wholeDay);
+  const successors = dropRearranged(day);
+  return { ...day, successors, records: day.records - successors.length };
 }
 
 export function originsOf(files: Contribution[]): Origins {
@@ -37,11 +39,8 @@ export function originsOf(files: Contribution[]): Origins {
   return origins;
 }
 
-/** Selects the rows of the files that count. It looks at each row alone. */
-export function originalsIn({
-  files,
-  chunks,
-}: StoredDay): Pick<DayRecords, 'origins' | 'selections' | 'records'> {
+/** Selects the rows of the files that count. It looks at each file alone, and at a large one's rows alone. */
+export function originalsIn({ files, chunks }: StoredDay): Omit<DayRecords, 'successors'> {
   const origins = originsOf(files);
   const read = files.filter(({ parts }) => parts.length > 0).sort((a, b) => byPathFacts(b, a));
   const originals = new Map(read.map((file) => [file.contentHash, file]));
@@ -65,5 +64,5 @@ export function originalsIn({
     return { chunk, counts };
   };
   const selections = chunks.map(select);
-  return { origins, selections, records };
+  return { files, origins, selections, records };
 }

@@ -3,7 +3,7 @@ import type { Contribution } from '../ledger/manifest.ts';
 import { compositeKey, countOf, groupBy } from '../model/collections.ts';
 import { LABELS, type LabelName } from '../model/labels.ts';
 import { type Lookalike, lookalikeAt, type Pairing, pairInTime, teamKey, teamsAgree } from './lookalikes.ts';
-import { filesIn, type Origins, rowsWhere, type Selection } from './selection.ts';
+import { filesIn, inFileOrder, type Origins, rowsWhere, type Selection } from './selection.ts';
 
 // A closed month keeps a file that was deleted or replaced. A file that came later may hold its records
 // again: rotated, split, joined or saved anew.
@@ -108,7 +108,10 @@ export function dropRedated(day: Records, other: Records & { successors: Lookali
   });
 }
 
-/** Kept records with ids merge like any repeats, but take the labels that a later version of their log gives. */
+/**
+ * Kept records with ids merge like any repeats, but take the labels that a later version of their log gives. The
+ * records are of one day, as each numbers arrivals by itself.
+ */
 export function relabelKept(records: StoredCall[], origins: Origins): void {
   const fileOf = ({ source }: StoredCall): Contribution => origins.get(source)?.file as Contribution;
   const kept = records.filter((record) => fileOf(record).keptFor && (record.id ?? record.span));
@@ -119,7 +122,7 @@ export function relabelKept(records: StoredCall[], origins: Origins): void {
   for (const record of kept) {
     const isLater = (other: StoredCall): boolean =>
       cameAfter(fileOf(other), fileOf(record)) && !fileOf(other).keptFor && mayShareLayout(other, record);
-    const later = versions.get(keyOf(record))?.find(isLater);
+    const later = inFileOrder(versions.get(keyOf(record))?.filter(isLater) ?? [], origins)[0];
     for (const { name } of later ? LABELS : [])
       (record as Record<LabelName, unknown>)[name] = later?.[name] ?? record[name];
     if (later?.dimensions) record.dimensions = { ...record.dimensions, ...later.dimensions };

@@ -36,7 +36,11 @@ export function filesIn({ sources }: Chunk, origins: Origins): (Contribution | u
 export function selectionOf(calls: StoredCall[]): Selection {
   const builder = new ChunkBuilder();
   for (const call of calls) builder.add(call, call.source);
-  return { chunk: builder.finish(), counts: new Uint8Array(builder.rows).fill(1) };
+  return wholly(builder.finish());
+}
+
+export function wholly(chunk: Chunk): Selection {
+  return { chunk, counts: new Uint8Array(chunk.rows).fill(1) };
 }
 
 export function rowsWhere(
@@ -76,4 +80,12 @@ function countByCode(codes: Numbers, counts: Uint8Array, length: number): Uint32
   for (let row = 0; row < counts.length; row++)
     (totals[codes[row] as number] as number) += counts[row] as number;
   return totals;
+}
+
+export function inFileOrder(calls: StoredCall[], origins: Origins): StoredCall[] {
+  const placed = calls.map((call) => ({ call, origin: origins.get(call.source) as Origin }));
+  placed.sort(
+    (a, b) => comparePlaces(a.origin, a.call.line, b.origin, b.call.line) || a.call.timeMs - b.call.timeMs,
+  );
+  return placed.map(({ call }) => call);
 }

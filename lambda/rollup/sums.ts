@@ -26,10 +26,14 @@ export interface LoggedScopes {
 }
 
 /** `calls` are records and what was merged from them, and `others` the remaining rows of a day and its neighbours. */
-export function loggedScopes(calls: Call[], others: Selection[]): LoggedScopes {
+export function loggedScopes(
+  calls: Call[],
+  others: Selection[],
+  isAsked: (conversation: string) => boolean = () => true,
+): LoggedScopes {
   const logged: LoggedScopes = { conversations: new Set(), teamModels: new Set() };
   const note = ({ id, conversation, team, model }: Scope): void => {
-    if (conversation !== undefined) {
+    if (conversation !== undefined && isAsked(conversation)) {
       logged.conversations.add(conversation);
       logged.teamModels.add(inSession(conversation, seriesOf(model ?? '')));
     }

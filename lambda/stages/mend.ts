@@ -3,7 +3,7 @@ import { type Job, type Pipeline, rollupJob } from './pipeline.ts';
 
 /** Each of these follows from the inbox, the receipts or the chunks. */
 const DERIVED =
-  /^(ledger\/(summaries|history|months|notes|days)\/|ledger\/(exports|receipts)\.json$|reports\/)/;
+  /^(ledger\/(summaries|passes|paces|history|months|notes|days)\/|ledger\/(exports|receipts)\.json$|reports\/)/;
 
 /**
  * Sets about rebuilding the object that an error names, so that another try can succeed. Says whether it
@@ -17,7 +17,7 @@ export async function mend(
   const key = error instanceof Error && 'key' in error ? String(error.key) : '';
   const [, day, exports] = /^ledger\/(?:calls\/([^/]+)|(exports))\//.exec(key) ?? [];
   const partition = day ?? (exports && EXPORTS);
-  if (partition) await schedule([{ ...rollupJob(partition), audit: 'open' }]);
+  if (partition) await schedule([{ ...rollupJob(partition), audit: 'open', suspect: key }]);
   else if (DERIVED.test(key)) {
     await store.delete([key]);
     await schedule([rollupJob(CONFIG)]);

@@ -18,6 +18,20 @@ export interface RollupJob {
   partition: Partition;
   /** Also look for lost and stray objects: in a listing, or by opening each. */
   audit?: 'list' | 'open';
+  /** The object that led to the audit. A large day opens no other. */
+  suspect?: string;
+  /** A large day does not wait for more files. */
+  atOnce?: boolean;
+  /** For a large day that is waiting: since when nothing has come, and how many jobs have found it so. */
+  quiet?: { sinceMs: number; waits: number };
+  /** Only do one shard's part of a large day. */
+  shard?: ShardTask;
+}
+
+export interface ShardTask {
+  /** The key of the summary that is being worked out. */
+  of: string;
+  index: number;
 }
 
 export interface ReconcileJob {
@@ -30,7 +44,7 @@ export type Job = IngestJob | RollupJob | ReconcileJob;
 
 /**
  * All that differs between a folder and AWS. The scheduler owes the stages two things: one job at a
- * time for each partition and each month, and another try for a job that throws.
+ * time for each partition, shard and month, and another try for a job that throws.
  */
 export interface Pipeline {
   inbox: Inbox;
@@ -38,6 +52,8 @@ export interface Pipeline {
   receipts: Receipts;
   /** How many small chunks a day may have before they are merged. The default suits S3. */
   maxSmallChunks?: number;
+  /** About how much of a large day's chunks one job takes. Without it, every day is worked out whole. */
+  shardBytes?: number;
   schedule(jobs: Job[]): Promise<void>;
   /** Called before a month counts as done; with undefined when nothing is left in it. */
   publish(month: Month, report: Report | undefined): Promise<void>;

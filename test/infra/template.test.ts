@@ -26,6 +26,7 @@ describe('by default', () => {
     const { Rules } = bucket.LifecycleConfiguration;
     expect(Rules).toMatchObject([
       { NoncurrentVersionExpiration: { NoncurrentDays: 7 }, ExpiredObjectDeleteMarker: true },
+      { Prefix: 'ledger/shards/', NoncurrentVersionExpiration: { NoncurrentDays: 1 } },
     ]);
     expect(Rules[0]).not.toHaveProperty('ExpirationInDays');
   });
@@ -178,6 +179,7 @@ describe('options', () => {
     for (const name of HANDLERS)
       expect(permissionsGranted(custom.statementsOf(name))).toContain(`kms:Decrypt ${key.arn}`);
     expect(LifecycleConfiguration.Rules.filter((rule) => rule.ExpirationInDays)).toMatchObject([
+      { Prefix: 'ledger/shards/', ExpirationInDays: 7 },
       { Prefix: 'inbox/', ExpirationInDays: 30 },
     ]);
     expect(custom.all('AWS::SNS::Subscription')).toMatchObject([

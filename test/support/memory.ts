@@ -19,8 +19,8 @@ const bytesOf = (content: Content) => new Uint8Array(Buffer.from(content));
 export class MemoryStore implements Store {
   readonly objects = new Map<string, { bytes: Uint8Array; etag: string }>();
 
-  async get(key: string) {
-    return this.objects.get(key)?.bytes;
+  async get(key: string, length = Number.POSITIVE_INFINITY, start = 0) {
+    return this.objects.get(key)?.bytes.subarray(start, start + length);
   }
 
   async put(key: string, body: Content) {
@@ -30,7 +30,11 @@ export class MemoryStore implements Store {
 
   async list(folder: string) {
     const keys = [...this.objects.keys()].filter((key) => key.startsWith(folder)).sort();
-    return keys.map((key) => ({ key, etag: this.objects.get(key)?.etag ?? '' }));
+    return keys.map((key) => ({
+      key,
+      etag: this.objects.get(key)?.etag ?? '',
+      sizeBytes: this.objects.get(key)?.bytes.length ?? 0,
+    }));
   }
 
   async delete(keys: string[]) {
@@ -88,6 +92,8 @@ export class MemoryPipeline implements Pipeline {
   readonly store = new MemoryStore();
   readonly receipts = new MemoryReceipts();
   readonly reports = new Map<string, Report>();
+  shardBytes?: number;
+  maxSmallChunks?: number;
   private readonly queue = new Map<string, Job>();
 
   schedule = async (jobs: Job[]) => {

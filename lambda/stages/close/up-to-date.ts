@@ -1,5 +1,5 @@
 import { nextOpenMonth } from '../../allocate/adjustments.ts';
-import { EXPORTS } from '../../ledger/keys.ts';
+import { EXPORTS, type Partition } from '../../ledger/keys.ts';
 import { countedIn } from '../../ledger/manifest.ts';
 import { addMonths, daysOf, type Month } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
@@ -25,10 +25,10 @@ export type Wait = () => Promise<void>;
  */
 export async function bringUpToDate(pipeline: Pipeline, month: Month, wait: Wait): Promise<void> {
   const paths = new Set((await pipeline.inbox.list()).map(({ path }) => path));
-  const scheduled = new Set<string>();
+  let scheduled = new Set<string>();
   async function schedule(jobs: Job[]): Promise<void> {
     const fresh = jobs.filter((job) => !scheduled.has(JSON.stringify(job)));
-    for (const job of fresh) scheduled.add(JSON.stringify(job));
+    scheduled = new Set(jobs.map((job) => JSON.stringify(job)));
     await pipeline.schedule(fresh);
   }
   for (;;) {
@@ -56,11 +56,13 @@ async function outstanding(pipeline: Pipeline, month: Month, paths: Set<string>)
   const months = distinct([...origins, ...((await getMonthState(store, before)) ? [before] : []), month]);
   const days = distinct(months.flatMap(daysAround));
   const partitions = new Set([EXPORTS, ...days.flatMap(withNeighbours)]);
-  if (await announceUnadopted(pipeline, (partition) => partitions.has(partition))) return [];
+  const atOnce = (partition: Partition): Job => ({ ...rollupJob(partition), atOnce: true });
+  const behind = await announceUnadopted(pipeline, (partition) => partitions.has(partition));
+  if (behind.length > 0) return behind.map(atOnce);
 
   // The command's build need not be the stack's.
   const stale = await staleOf(store, await dueSummaries(store, days, config), true);
-  if (stale.length > 0) return stale.map(({ day }) => rollupJob(day));
+  if (stale.length > 0) return stale.map(({ day }) => atOnce(day));
 
   for (const each of months) {
     const state = await getMonthState(store, each);

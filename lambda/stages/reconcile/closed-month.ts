@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { bookedTotals } from '../../allocate/adjustments.ts';
 import { driftOf, type WorkedMonth } from '../../allocate/drift.ts';
 import { settlementChanges } from '../../allocate/journal.ts';
@@ -10,10 +11,11 @@ import { decodeReport } from '../../ledger/months.ts';
 import type { Day } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
 import { fingerprint } from '../../model/fingerprint.ts';
-import type { Store } from '../../model/store.ts';
 import { type ConfigInForce, configAt } from '../config-in-force.ts';
+import type { Pipeline } from '../pipeline.ts';
 import { ownView, type View } from '../rollup/day-reader.ts';
-import { ratesOf, staleOf, summarizeDays, withNeighbours } from '../rollup/summarize.ts';
+import { advancePass, summarizeOrShard } from '../rollup/shards/pass.ts';
+import { ratesOf, staleOf, withNeighbours } from '../rollup/summarize.ts';
 import { frozenFiles, getBooking, latestBooking } from '../store/closed.ts';
 import type { MonthBasis } from './basis.ts';
 import { bookedWholeIn } from './carried.ts';
@@ -32,6 +34,8 @@ interface Side {
 
 /** What a side is worked out from. */
 interface Plan extends Pick<Side, 'terms'> {
+  /** For the shards of a large day, which wake the month when they are done. */
+  isWaiting: boolean;
   summaries: Map<Day, string>;
   files: ListedExport[];
   inputs: MonthInputs;
@@ -44,10 +48,11 @@ interface Plan extends Pick<Side, 'terms'> {
  * Gives the days that lack a summary instead, if any do.
  */
 export async function closedPublication(
-  store: Store,
+  pipeline: Pipeline,
   basis: MonthBasis,
   closed: ClosedMonth,
 ): Promise<Publication | Day[]> {
+  const { store } = pipeline;
   const { month, inForce, allClosed, exports, earlier } = basis;
   const files = await frozenFiles(store, closed);
   const report = decodeReport(files.get('report.json'), closed.filesKey);
@@ -70,13 +75,19 @@ export async function closedPublication(
       .filter((day) => days.has(day))
       .map((day) => ({ day, basis: basisOf(day, view, terms), key: keys.closedSummary(month, name, day) }));
     const own = due.filter((each) => each.basis !== basisOf(each.day, ownView, inForce));
-    await summarizeDays(store, await staleOf(store, own), terms.prices, view);
+    const isInShards = await pMap(own, ({ key }) => advancePass(pipeline, key), { concurrency: 1 });
+    const stale = await staleOf(
+      store,
+      own.filter((_, index) => !isInShards[index]),
+    );
+    const plans = await summarizeOrShard(pipeline, stale, { terms, closed: { month, view } });
     const summaries = new Map(
       due.map((each) => [each.day, own.includes(each) ? each.key : keys.summary(each.day)]),
     );
     const files = choose(exports);
     return {
       terms,
+      isWaiting: isInShards.includes(true) || plans.some(({ shards }) => shards > 1),
       summaries,
       files,
       inputs: inputsAmong(month, days, exports, choose),
@@ -122,6 +133,7 @@ export async function closedPublication(
     choose: (files) => bookedFiles(booking, files),
     terms: bookedTerms,
   });
+  if (nowPlan.isWaiting || bookedPlan.isWaiting) return [];
   const now = await work(nowPlan);
   const booked = bookedPlan.facts === nowPlan.facts ? now : await work(bookedPlan);
   if (Array.isArray(now)) return now;

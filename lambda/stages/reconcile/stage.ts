@@ -45,7 +45,7 @@ async function refresh(pipeline: Pipeline, month: Month): Promise<void> {
   // A report without one of its days or adjustments would be wrong. Each wakes the month once it is there.
   if (awaited.length > 0) return schedule(awaited.map(reconcileJob));
   const publication = closed
-    ? await closedPublication(store, facts, closed)
+    ? await closedPublication(pipeline, facts, closed)
     : await openPublication(store, facts);
   if (Array.isArray(publication)) return schedule(publication.map(rollupJob));
 

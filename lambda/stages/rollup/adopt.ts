@@ -1,6 +1,7 @@
 import { isDay, keys, type Partition } from '../../ledger/keys.ts';
 import {
   type Contribution,
+  LARGE_FILE_CALLS,
   type ListedObject,
   type Manifest,
   sourcesOf,
@@ -36,7 +37,7 @@ export async function adopt(
 
   let { files, objects } = await withReceipts(pipeline, partition, before, receipts);
   const unneeded = new Set([...notes.objects, ...before.objects.map(({ key }) => key)]);
-  if (isDay(partition)) objects = await compact(pipeline, objects, sourcesOf(files));
+  if (isDay(partition)) objects = await compact(pipeline, partition, objects, sourcesOf(files));
   for (const { key } of objects) unneeded.delete(key);
 
   await store.delete(before.retired);
@@ -90,7 +91,7 @@ async function withReceipts(
 }
 
 function contributionOf(receipt: Receipt, partition: Partition): Contribution {
-  const { path, contentHash, parts, rejected, rejects, pathFacts, gainedByUpgrade } = receipt;
+  const { path, contentHash, parts, calls, rejected, rejects, pathFacts, gainedByUpgrade } = receipt;
   const months = isDay(partition) ? [monthOf(partition)] : receipt.months;
   const rejection = { path, wholeFile: receipt.status === 'rejected', rejected, rejects };
   return {
@@ -98,6 +99,7 @@ function contributionOf(receipt: Receipt, partition: Partition): Contribution {
     contentHash,
     parts,
     months,
+    calls: calls > LARGE_FILE_CALLS ? calls : undefined,
     rejection: rejected > 0 ? rejection : undefined,
     pathFacts,
     gainedByUpgrade,

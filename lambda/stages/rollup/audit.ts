@@ -3,26 +3,25 @@ import { storedExports } from '../../ledger/exports.ts';
 import { CONFIG, keys, type Partition } from '../../ledger/keys.ts';
 import { type ListedObject, storedManifest } from '../../ledger/manifest.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
-import { UnreadableObject } from '../../ledger/stored.ts';
 import { DAY_MS, monthOf } from '../../model/calendar.ts';
-import { getOrAdd } from '../../model/collections.ts';
+import { countOf, getOrAdd } from '../../model/collections.ts';
 import type { Store, StoredObject } from '../../model/store.ts';
 import type { IngestJob, Pipeline, RollupJob } from '../pipeline.ts';
 import { getManifest } from '../store/manifests.ts';
 import { announce } from '../store/notes.ts';
-import { getChunk, getRequiredJson, PARALLEL, putJson } from '../store/objects.ts';
+import { getChunk, getRequiredJson, PARALLEL, putJson, unlessUnreadable } from '../store/objects.ts';
 
 /** Far longer than a reading takes to commit. */
 const STRAY_AFTER_MS = DAY_MS;
 
 /**
  * Holds the manifests against the receipts, and announces again each file on which they disagree: one
- * that is still on its way, or whose manifest was lost. Says whether there was any.
+ * that is still on its way, or whose manifest was lost. Gives their partitions.
  */
 export async function announceUnadopted(
   pipeline: Pipeline,
   isWanted: (partition: Partition) => boolean = () => true,
-): Promise<boolean> {
+): Promise<Partition[]> {
   const byPartition = new Map<Partition, Receipt[]>();
   for (const receipt of await pipeline.receipts.list()) {
     for (const partition of receipt.touched)
@@ -37,9 +36,9 @@ export async function announceUnadopted(
     });
   };
   const wanted = [...byPartition].filter(([partition]) => partition !== CONFIG && isWanted(partition));
-  const unadopted = new Set((await pMap(wanted, unadoptedIn, PARALLEL)).flat());
-  if (unadopted.size > 0) await announce(pipeline, [...unadopted]);
-  return unadopted.size > 0;
+  const unadopted = await pMap(wanted, unadoptedIn, PARALLEL);
+  if (unadopted.some(({ length }) => length > 0)) await announce(pipeline, [...new Set(unadopted.flat())]);
+  return wanted.flatMap(([partition], index) => (unadopted[index]?.length ? partition : []));
 }
 
 /**
@@ -48,14 +47,15 @@ export async function announceUnadopted(
  */
 export async function auditObjects(
   pipeline: Pipeline,
-  { partition, audit }: RollupJob,
+  { partition, audit, suspect }: RollupJob,
 ): Promise<{ hasChanged: boolean; hasLost: boolean }> {
-  const { store } = pipeline;
+  const { store, shardBytes = Number.POSITIVE_INFINITY } = pipeline;
   const manifest = await getManifest(store, partition);
   const stored = new Map((await store.list(keys.objects(partition))).map((object) => [object.key, object]));
+  const opensAll = audit === 'open' && countOf(stored.values(), ({ sizeBytes }) => sizeBytes) <= shardBytes;
   const marked = async ({ lost, ...object }: ListedObject): Promise<ListedObject> => {
-    const isSound =
-      stored.has(object.key) && ((audit === 'list' && !lost) || (await opens(store, object.key)));
+    const isInDoubt = opensAll || lost || object.key === suspect;
+    const isSound = stored.has(object.key) && (!isInDoubt || (await opens(store, object.key)));
     return isSound ? object : { ...object, lost: true };
   };
   const objects = await pMap(manifest.objects, marked, PARALLEL);
@@ -81,13 +81,8 @@ export async function auditObjects(
 }
 
 async function opens(store: Store, key: string): Promise<boolean> {
-  try {
-    await (key.endsWith('.arrow') ? getChunk(store, key) : getRequiredJson(store, key, storedExports));
-    return true;
-  } catch (error) {
-    if (error instanceof UnreadableObject) return false;
-    throw error;
-  }
+  const read = key.endsWith('.arrow') ? getChunk(store, key) : getRequiredJson(store, key, storedExports);
+  return (await unlessUnreadable<unknown>(read)) !== undefined;
 }
 
 /** A killed reading leaves chunks behind. In a closed month one may be all that is left of an archived file. */

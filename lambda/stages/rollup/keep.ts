@@ -6,13 +6,12 @@ import { storedExports } from '../../ledger/exports.ts';
 import { EXPORTS, type Partition } from '../../ledger/keys.ts';
 import { type Contribution, isNear, type Manifest } from '../../ledger/manifest.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
-import { UnreadableObject } from '../../ledger/stored.ts';
 import { DAY_MS, type Month } from '../../model/calendar.ts';
 import { distinct, getOrAdd } from '../../model/collections.ts';
 import type { ProviderExport } from '../../model/provider-export.ts';
 import type { Store } from '../../model/store.ts';
 import { bookingRecords, closedMonths, getBooking } from '../store/closed.ts';
-import { getRequiredJson, PARALLEL } from '../store/objects.ts';
+import { getRequiredJson, PARALLEL, unlessUnreadable } from '../store/objects.ts';
 
 type Keeper = (versions: Contribution[], receipt: Receipt) => Promise<Contribution[]>;
 
@@ -75,12 +74,7 @@ export function keeperOf(store: Store, partition: Partition, manifest: Manifest)
 
 /** A lost object is named by the audit, and holds nothing until then. */
 async function exportsAt(store: Store, key: string | undefined): Promise<ProviderExport[]> {
-  try {
-    return key === undefined ? [] : await getRequiredJson(store, key, storedExports);
-  } catch (error) {
-    if (error instanceof UnreadableObject) return [];
-    throw error;
-  }
+  return (key && (await unlessUnreadable(getRequiredJson(store, key, storedExports)))) || [];
 }
 
 /**

@@ -5,31 +5,55 @@ import { catchUp } from '../catch-up.ts';
 import { configInForce } from '../config-in-force.ts';
 import { type Pipeline, type RollupJob, reconcileJob, rollupJob } from '../pipeline.ts';
 import { EDGE_DAYS } from '../reconcile/sources.ts';
-import { etagsOf } from '../store/manifests.ts';
 import { knownMonths } from '../store/months.ts';
 import { adopt } from './adopt.ts';
 import { announceUnadopted, auditObjects } from './audit.ts';
-import { staleDays, summarizeDays } from './summarize.ts';
+import { putOff, setPace } from './pace.ts';
+import { rollUpShard } from './shards/job.ts';
+import { advancePass, summarizeOrShard } from './shards/pass.ts';
+import { staleDays } from './summarize.ts';
 
 /** Takes in what has changed in a partition, and wakes what depends on it. */
 export async function rollUp(pipeline: Pipeline, job: RollupJob): Promise<void> {
-  const { store, schedule } = pipeline;
   const { partition } = job;
+  if (job.shard) return rollUpShard(pipeline, job.shard);
   if (partition === CONFIG) return catchUp(pipeline);
   if (partition === RECEIPTS) return void (await announceUnadopted(pipeline));
+  if (partition !== EXPORTS) return rollUpDay(pipeline, job);
+  await takeIn(pipeline, job, async () => pipeline.schedule((await knownMonths(pipeline)).map(reconcileJob)));
+}
 
-  const wakeDependents = async (): Promise<void> => {
-    if (partition === EXPORTS) return schedule((await knownMonths(pipeline)).map(reconcileJob));
-    // A repeat of a call may lie in the next day's logs, so a day's files bear on its neighbours.
-    const neighbours = await etagsOf(store, [addDays(partition, -1), addDays(partition, 1)], keys.days);
-    await schedule([...neighbours.keys()].map(rollupJob));
-  };
-  await adopt(pipeline, partition, wakeDependents);
+async function takeIn(
+  pipeline: Pipeline,
+  job: RollupJob,
+  wakeDependents: () => Promise<void>,
+): Promise<void> {
+  await adopt(pipeline, job.partition, wakeDependents);
   if (job.audit && (await auditObjects(pipeline, job)).hasChanged) await wakeDependents();
-  if (partition === EXPORTS) return;
+}
 
-  const { config, prices } = await configInForce(pipeline);
-  await summarizeDays(store, await staleDays(store, [partition], config), prices);
-  const months = distinct([addDays(partition, -EDGE_DAYS), addDays(partition, EDGE_DAYS)].map(monthOf));
-  await schedule(months.map(reconcileJob));
+async function rollUpDay(pipeline: Pipeline, job: RollupJob): Promise<void> {
+  const { store, schedule } = pipeline;
+  const day = job.partition;
+  const months = distinct([addDays(day, -EDGE_DAYS), addDays(day, EDGE_DAYS)].map(monthOf));
+  const wakeMonths = (): Promise<void> => schedule(months.map(reconcileJob));
+  const isUrgent = Boolean(job.atOnce || job.audit);
+  const isInShards = await advancePass(pipeline, keys.summary(day), {
+    onSummary: wakeMonths,
+    resend: isUrgent,
+  });
+  if (!isUrgent && (isInShards || (await putOff(pipeline, job)))) return;
+
+  // A repeat of a call may lie in the next day's logs, so a day's files bear on its neighbours.
+  await takeIn(pipeline, job, async () => {
+    const neighbours = [addDays(day, -1), addDays(day, 1)];
+    const manifests = await Promise.all(neighbours.map((each) => store.get(keys.manifest(each), 1)));
+    await schedule(neighbours.filter((_, index) => manifests[index]).map(rollupJob));
+  });
+  if (isInShards) return;
+
+  const terms = await configInForce(pipeline);
+  const [plan] = await summarizeOrShard(pipeline, await staleDays(store, [day], terms.config), { terms });
+  if (plan) await setPace(store, plan);
+  if (!plan || plan.shards === 1) await wakeMonths();
 }

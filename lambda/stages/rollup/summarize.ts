@@ -6,6 +6,7 @@ import { keys } from '../../ledger/keys.ts';
 import { rejectionsOf } from '../../ledger/manifest.ts';
 import { encodeSummary, SUMMARY_HEADER_BYTES, type Summary, summaryHeader } from '../../ledger/summary.ts';
 import { addDays, type Day, daysBetween } from '../../model/calendar.ts';
+import { isLikely } from '../../model/doubts.ts';
 import { fingerprint } from '../../model/fingerprint.ts';
 import type { Store } from '../../model/store.ts';
 import type { DayCalls } from '../../rollup/day-calls.ts';
@@ -81,7 +82,7 @@ export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySumm
     calls: new PricedRows(reading.calls, reading.day, prices),
   }));
   // Tasks and conversations can't wait for the month's answers, and take the likelier ones.
-  const likely = readings.filter(({ answers }) => answers.every(({ isYes }) => isYes));
+  const likely = readings.filter(isLikely);
   return {
     day,
     lines: linesOf(certain),

@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod';
 import { decodeChunk } from '../../ledger/arrow.ts';
 import type { Chunk } from '../../ledger/chunk.ts';
-import { decodeJson, encodeJson, MissingObject } from '../../ledger/stored.ts';
+import { decodeJson, encodeJson, MissingObject, UnreadableObject } from '../../ledger/stored.ts';
 import type { Store } from '../../model/store.ts';
 
 /** How many requests a stage has under way at once. */
@@ -24,6 +24,14 @@ export async function rereading<T>(read: () => Promise<T>, attempts = 3): Promis
     if (error instanceof MissingObject && attempts > 1) return rereading(read, attempts - 1);
     throw error;
   }
+}
+
+/** Undefined where an object is missing or damaged. */
+export function unlessUnreadable<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error) => {
+    if (error instanceof UnreadableObject) return undefined;
+    throw error;
+  });
 }
 
 export async function getChunk(store: Store, key: string): Promise<Chunk> {

@@ -37,12 +37,13 @@ export const SETTINGS = {
   concurrency: { ingest: 2, solo: 2, rollup: 3, reconcile: 2 },
 };
 
+const START_MS = Date.parse('2026-10-01');
 const MS_PER_CALL = 10;
 const MAX_INVOCATIONS = 200_000;
 
 /** The stack in one process, on a simulated clock: the real handlers over fakes of the AWS calls. */
 export class Cloud {
-  readonly s3 = new FakeS3();
+  readonly s3 = new FakeS3(() => this.nowMs - START_MS + this.createdMs);
   readonly dynamodb = new FakeDynamoDB();
   readonly queues = byStage((stage) => new FakeQueue(SETTINGS.queues[stage]));
   readonly alerts: PublishInput[] = [];
@@ -55,7 +56,9 @@ export class Cloud {
     TIEOUT_MAIL:
       '{"sender":"tieout@example.com","finance":["finance@example.com"],"domains":["example.com"]}',
   };
-  nowMs = Date.parse('2026-10-01');
+  nowMs = START_MS;
+  /** Objects' times count from here, as the audit holds them against the real clock. */
+  private readonly createdMs = Date.now();
   longestChain = 0;
   /** Lower these to have small files go alone, or in ranges. */
   readonly sizes = { ...SIZES };
@@ -91,7 +94,7 @@ export class Cloud {
   pipeline(): Pipeline {
     const shell = this.container('shell');
     shell.invoke([], () => new Promise(() => {}));
-    return awsPipeline(shell.deployment);
+    return awsPipeline(shell.deployment, this.sizes);
   }
 
   /** Runs a user's command, again after each failure or death, until it ends or says that it was done before. */
@@ -102,7 +105,12 @@ export class Cloud {
         if (!done.test(error.message) && !isAwsFailure(error)) throw error;
         return done.test(error.message);
       };
-      if (await shell.invoke([], () => work(awsPipeline(shell.deployment)).then(() => true, outcome))) return;
+      if (
+        await shell.invoke([], () =>
+          work(awsPipeline(shell.deployment, this.sizes)).then(() => true, outcome),
+        )
+      )
+        return;
     }
     throw new Error('The command never ends');
   }

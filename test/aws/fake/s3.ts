@@ -10,6 +10,7 @@ import { awsError, withinLimit } from './errors.ts';
 export interface FakeObject {
   etag: string;
   size: number;
+  writtenMs?: number;
   read(start: number, end: number): Iterable<Uint8Array>;
 }
 
@@ -24,6 +25,11 @@ export class FakeS3 {
   readonly objects = new Map<string, FakeObject>();
   /** Under a KMS key, writing the same bytes again gives another ETag. */
   encrypted = false;
+  private readonly nowMs: () => number;
+
+  constructor(nowMs: () => number) {
+    this.nowMs = nowMs;
+  }
 
   bytes(key: string): Buffer | undefined {
     const object = this.objects.get(key);
@@ -38,7 +44,12 @@ export class FakeS3 {
     withinLimit(Buffer.byteLength(Key) <= 1024, 'A key has at most 1,024 bytes');
     const bytes = Buffer.from(Body);
     const etag = `"${this.encrypted ? randomUUID() : createHash('md5').update(bytes).digest('hex')}"`;
-    this.objects.set(Key, { etag, size: bytes.length, read: (start, end) => [bytes.subarray(start, end)] });
+    this.objects.set(Key, {
+      etag,
+      size: bytes.length,
+      writtenMs: 1000 * Math.floor(this.nowMs() / 1000),
+      read: (start, end) => [bytes.subarray(start, end)],
+    });
     return { ETag: etag };
   }
 
@@ -68,7 +79,8 @@ export class FakeS3 {
     const keys = this.keys(Prefix).filter((key) => key > ContinuationToken);
     const Contents = keys.slice(0, PAGE).map((key) => {
       const object = this.objects.get(key);
-      return { Key: encodeKey(key), ETag: object?.etag, Size: object?.size };
+      const LastModified = new Date(object?.writtenMs ?? this.nowMs());
+      return { Key: encodeKey(key), ETag: object?.etag, Size: object?.size, LastModified };
     });
     return { Contents, EncodingType: 'url', NextContinuationToken: keys[PAGE] && keys[PAGE - 1] };
   }

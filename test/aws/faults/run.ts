@@ -23,10 +23,14 @@ for (const seed of seeds) {
 }
 console.log(`Played ${seeds.length} schedules. The longest chain had ${longestChain} invocations.`);
 
-if (values.from === '1') {
+for (const inShards of values.from === '1' ? [false, true] : []) {
   let nth = 1;
-  while ((await killAtWrite(nth).catch((error) => fail(`Write ${nth}`, error))) && failures < 20) nth++;
-  console.log(`Killed a handler at each of ${nth - 1} writes.`);
+  while (
+    (await killAtWrite(nth, { inShards }).catch((error) => fail(`Write ${nth}`, error))) &&
+    failures < 20
+  )
+    nth++;
+  console.log(`Killed a handler at each of ${nth - 1} writes${inShards ? ', with days in shards' : ''}.`);
 }
 
 console.log(`${failures} failed.`);

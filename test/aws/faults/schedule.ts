@@ -17,6 +17,8 @@ const SEPTEMBER = '2026-09';
 const SIGNED = { force: true, by: 'finance', at: '2026-10-05T09:00:00Z', reason: 'a late credit' };
 /** A line has some 200 bytes, so under the lower sizes files go alone, and in ranges. */
 const SIZES = [{}, { sharingBytes: 300, batchBytes: 2000 }, { fileBytes: 300, rangeBytes: 150 }];
+/** A chunk has some 1,500 bytes, so a day with a few files is worked out in shards. */
+const SHARDS = { shardBytes: 2000, maxSmallChunks: 0 };
 const closings = new Map();
 const cleanRuns = new Map<number, Map<string, string>>();
 
@@ -30,7 +32,7 @@ export async function playSchedule(seed: number): Promise<Cloud> {
   // Empties the stages' cache of the last schedule's configuration, so that a seed replays alone.
   await configInForce(cloud.pipeline());
   unleash(cloud, random);
-  Object.assign(cloud.sizes, random.pick(SIZES));
+  Object.assign(cloud.sizes, random.pick(SIZES), seed % 2 === 0 && SHARDS);
   const waiting = historyOf(inboxFor(seed), random);
   const { intercept } = cloud;
   const pace = random.pick([0.01, 0.05, 0.3]);
@@ -64,10 +66,10 @@ export async function playSchedule(seed: number): Promise<Cloud> {
 }
 
 /** Kills a handler just after the nth write of a fixed history. False when there is no such write. */
-export async function killAtWrite(nth: number): Promise<boolean> {
+export async function killAtWrite(nth: number, { inShards = false } = {}): Promise<boolean> {
   const seed = 1;
   const cloud = new Cloud();
-  Object.assign(cloud.sizes, SIZES.at(-1));
+  Object.assign(cloud.sizes, inShards ? SHARDS : SIZES.at(-1));
   let writes = 0;
   cloud.intercept = async (call, answer) => {
     const response = await answer();

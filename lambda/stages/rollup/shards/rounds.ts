@@ -1,0 +1,106 @@
+import pMap from 'p-map';
+import { decodeChunk, encodeChunk } from '../../../ledger/arrow.ts';
+import type { Chunk } from '../../../ledger/chunk.ts';
+import { MissingObject } from '../../../ledger/stored.ts';
+import type { Store } from '../../../model/store.ts';
+import { deal } from '../../../rollup/shards/deal.ts';
+import { addFacts, type Facts, noFacts, type SomeFacts } from '../../../rollup/shards/facts.ts';
+import { type Deal, type Shard, STEPS } from '../../../rollup/shards/steps.ts';
+import { PARALLEL } from '../../store/objects.ts';
+import { getBatch } from './batches.ts';
+import type { Plan } from './plan.ts';
+
+/** One job's rows of one day, as a chunk for each shard, end to end in one object. */
+export interface Pile {
+  key: string;
+  side: number;
+  /** Where each shard's chunk begins, and where the last ends. */
+  offsets: Uint32Array;
+}
+
+/** One step, as its jobs need to know it. */
+export interface Round {
+  /** In `STEPS`. Past their end, the calls are distinct and the piles are for whoever asked for them. */
+  step: number;
+  jobs: number;
+  facts: Facts;
+  piles: Pile[];
+}
+
+/** What one job leaves for the next round. */
+export interface Finished {
+  facts?: SomeFacts | undefined;
+  piles?: Pile[] | undefined;
+}
+
+export function firstRound({ batches, files }: Plan): Round {
+  return { step: 0, jobs: batches.length, facts: noFacts(files.length), piles: [] };
+}
+
+export function nextRound({ shards, files }: Plan, { step, facts, piles }: Round, all: Finished[]): Round {
+  for (const finished of all) addFacts(facts, finished.facts ?? {});
+  const next = STEPS.findIndex((each, index) => index > step && each.isNeeded(facts, files));
+  return {
+    step: next < 0 ? Math.max(step + 1, STEPS.length) : next,
+    jobs: shards,
+    facts,
+    piles: all.some((finished) => finished.piles) ? all.flatMap((finished) => finished.piles ?? []) : piles,
+  };
+}
+
+/** The first step reads the ledger's chunks, and each later one its share of every pile. */
+export async function getShard(
+  ledger: Store,
+  scratch: Store,
+  plan: Plan,
+  round: Round,
+  index: number,
+): Promise<Shard> {
+  const batch = round.step === 0 ? plan.batches[index] : undefined;
+  const chunksOf = (side: number): Promise<Chunk[]> =>
+    batch?.side === side
+      ? getBatch(ledger, batch)
+      : getShare(
+          scratch,
+          round.piles.filter((pile) => pile.side === side),
+          index,
+        );
+  const days = await pMap(plan.files, async (files, side) => ({ files, chunks: await chunksOf(side) }));
+  return { day: plan.day, shards: plan.shards, days, facts: round.facts };
+}
+
+export async function getShare(scratch: Store, piles: Pile[], index: number): Promise<Chunk[]> {
+  const read = async ({ key, offsets }: Pile): Promise<Chunk[]> => {
+    const [start = 0, end = 0] = offsets.subarray(index, index + 2);
+    if (end <= start) return [];
+    const bytes = await scratch.get(key, end - start, start);
+    if (!bytes) throw new MissingObject(key);
+    return [decodeChunk(bytes, key)];
+  };
+  return (await pMap(piles, read, PARALLEL)).flat();
+}
+
+/** One object for all the shards, as S3 charges twelve times more for a write than for a read of a range. */
+export async function putPiles(
+  scratch: Store,
+  prefix: string,
+  { rows, shardOf }: Deal,
+  shards: number,
+): Promise<Pile[]> {
+  const piles: Pile[] = [];
+  for (const [side, selections] of rows.entries()) {
+    const chunks = deal(selections, shardOf);
+    if (chunks.size === 0) continue;
+    const pile = { key: `${prefix}-${side}`, side, offsets: new Uint32Array(shards + 1) };
+    const parts = Array.from({ length: shards }, (_, shard) => {
+      const chunk = chunks.get(shard);
+      chunks.delete(shard);
+      const bytes = chunk ? encodeChunk(chunk) : new Uint8Array();
+      pile.offsets[shard + 1] = (pile.offsets[shard] as number) + bytes.length;
+      return bytes;
+    });
+    await scratch.put(pile.key, Buffer.concat(parts));
+    piles.push(pile);
+  }
+  return piles;
+}

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { matchingCalls } from '../../cli/calls/query.ts';
+import { CONDITIONS, LOG_FORMAT_NAMES, simulateMonth } from '../../examples/simulator/index.ts';
+import { Random } from '../../examples/simulator/random.ts';
+import { STEPS } from '../../lambda/rollup/shards/steps.ts';
+import { folderReports } from '../aws/support/folder-run.ts';
+import { MemoryPipeline } from '../support/memory.ts';
+import { filesOf } from './support.ts';
+import { tangledLogs } from './tangled-logs.ts';
+
+/** `SEEDS=300` tries more. */
+const seeds = (count: number) =>
+  Array.from({ length: Number(process.env.SEEDS ?? count) }, (_, index) => index + 1);
+
+/** Notes which steps its shards take. */
+function inShards(shardBytes: number, steps = new Set<string>()) {
+  const pipeline = Object.assign(new MemoryPipeline(), { shardBytes, maxSmallChunks: 0, steps });
+  const put = pipeline.store.put.bind(pipeline.store);
+  pipeline.store.put = (key, body) => {
+    const [, isClosed, step] = /^ledger\/shards\/(closed)?.*\/(\d+)\/marks\/\d/.exec(key) ?? [];
+    if (step) steps.add(isClosed ?? step);
+    return put(key, body);
+  };
+  return pipeline;
+}
+
+const listed = async (pipeline) =>
+  (await Array.fromAsync(matchingCalls(pipeline, {})))
+    .flat()
+    .map(({ timeMs, path, line, id, team, cost, dimensions }) => [
+      timeMs,
+      path,
+      line,
+      id,
+      team,
+      cost,
+      dimensions,
+    ]);
+
+test('tangled logs give the same reports and calls in shards as whole, before a close and after', async () => {
+  const steps = new Set<string>();
+  for (const seed of seeds(4)) {
+    const random = new Random(seed, 'shards');
+    const logs = tangledLogs(random);
+    const [whole, sharded] = [new MemoryPipeline(), inShards(random.pick([6000, 15_000]), steps)];
+    const both = async (what, change) => {
+      for (const pipeline of [whole, sharded]) await change(pipeline);
+      for (const name of ['2026-09', '2026-10'].flatMap((month) =>
+        ['report.json', 'daily.csv'].map((file) => `reports/${month}/${file}`),
+      ))
+        expect(sharded.store.text(name), `seed ${seed}, ${what}: ${name}`).toBe(whole.store.text(name));
+      expect(await listed(sharded), `seed ${seed}, ${what}`).toEqual(await listed(whole));
+      expect(filesOf(sharded, 'ledger/shards/')).toEqual({});
+    };
+    const texts = (files) => new Map(Array.from(files, ([path, lines]) => [path, lines.join('')]));
+    await both('open', (pipeline) => pipeline.drop(texts(logs)));
+    expect(whole.reports.get('2026-09').inputs.rejected).toBe(0);
+
+    // After the close, some logs are cut in two and relabelled, and a rate changes.
+    const rotated = random.shuffled([...logs]).slice(0, 3);
+    const pieces = rotated.flatMap(([path, lines]) => [
+      [`old/${path}`, lines.slice(0, 15)],
+      [`new/${path}`, lines.slice(15).map((line) => line.replace('"chat"', '"search"'))],
+    ]);
+    await both('closed', async (pipeline) => {
+      await pipeline.close('2026-09');
+      await pipeline.remove(rotated.map(([path]) => path));
+      await pipeline.drop(
+        texts([...pieces, ['tieout.yaml', ['discounts: [{ provider: anthropic, percent: 10 }]']]]),
+      );
+    });
+  }
+  // One more than the steps, for conversations.
+  expect([...steps].sort()).toEqual([
+    ...Array.from({ length: STEPS.length + 1 }, (_, step) => `${step}`),
+    'closed',
+  ]);
+}, 3_600_000);
+
+test.each(seeds(2))(
+  'an untidy month in shards gives the files of a folder run (seed %i)',
+  async (seed) => {
+    const random = new Random(seed, 'sharded months');
+    const { files } = simulateMonth({
+      seed,
+      calls: 1200,
+      faults: 'overlapping',
+      dimensions: true,
+      crossesMonthEnd: true,
+      logFormat: random.pick(LOG_FORMAT_NAMES),
+      conditions: ['logged-twice', ...random.shuffled(Object.keys(CONDITIONS)).slice(0, 2)],
+    });
+    const sharded = await inShards(4000).drop(files);
+    expect(sharded.steps.size).toBeGreaterThan(2);
+    const texts = (reports) => [...reports].filter(([key]) => !key.endsWith('.parquet')).sort();
+    expect(texts(Object.entries(filesOf(sharded, 'reports/')))).toEqual(texts(await folderReports(files)));
+  },
+  120_000,
+);
