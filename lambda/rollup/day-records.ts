@@ -1,6 +1,7 @@
 import type { Chunk } from '../ledger/chunk.ts';
 import type { Contribution } from '../ledger/manifest.ts';
 import { byPathFacts, type CopyEvidence, dropCopies } from './copies.ts';
+import { dropJoinedCopies } from './joined-copies.ts';
 import { dropRearranged } from './kept.ts';
 import type { Lookalike } from './lookalikes.ts';
 import { filesIn, type Origins, type Selection } from './selection.ts';
@@ -64,5 +65,6 @@ export function originalsIn({ files, chunks }: StoredDay): Omit<DayRecords, 'suc
     return { chunk, counts };
   };
   const selections = chunks.map(select);
+  dropJoinedCopies(selections, origins);
   return { files, origins, selections, records };
 }
