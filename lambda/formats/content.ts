@@ -24,11 +24,11 @@ const GUNZIP_BLOCK_BYTES = 256 * 1024;
 const ANY_RATIO_BYTES = 128 * 1024 * 1024;
 
 /** Hands a file's content to `use`, hashing what it reads, and lets go of the file afterwards. */
-export async function withContent(
+export async function withContent<T>(
   file: InputFile,
   hash: ContentHash,
-  use: (content: Content, isGzipped: boolean) => Promise<void>,
-): Promise<void> {
+  use: (content: Content, isGzipped: boolean) => Promise<T>,
+): Promise<T> {
   if (file.sizeBytes > LIMITS.fileBytes) throw new BadFile(PAST_LIMIT.file);
   const opened: Source[] = [];
   try {
@@ -40,7 +40,7 @@ export async function withContent(
       content = await peek(isSmall ? [gunzipSmall(content.head)] : gunzip(content.blocks, file), opened);
     }
     if (content.isWhole) hash.setWhole(content.head);
-    await use(
+    return await use(
       content.isWhole ? content : { ...content, blocks: hashed(content.blocks, hash) },
       opened.length > 1,
     );

@@ -16,12 +16,12 @@ export class Dispatcher {
   exports: ExportReaders | undefined;
   readonly path: string;
 
-  constructor(path: string, settings: ReadSettings, sink: CallSink) {
+  constructor(path: string, settings: ReadSettings, sink: CallSink, isTiny = false) {
     this.path = path;
     this.tally = new Tally(path);
     this.settings = settings;
     this.sink = sink;
-    this.log = new LogReader(path, settings, sink, this.tally);
+    this.log = new LogReader(path, settings, sink, this.tally, isTiny);
   }
 
   async loadExports(): Promise<ExportReaders> {

@@ -6,6 +6,7 @@ import { BadFile, UNMAPPED } from './errors.ts';
 import { framingOf } from './framing/detect.ts';
 import { readLines } from './framing/lines.ts';
 import { LIMITS, PAST_LIMIT } from './limits.ts';
+import { TINY_BYTES } from './logs/spare-builder.ts';
 import { strayCountsIn } from './logs/stray-counts.ts';
 import { isIgnoredPath } from './paths.ts';
 import { apiErrorIn, monthsIn } from './refusals.ts';
@@ -30,12 +31,13 @@ export async function readFile(file: InputFile, settings: ReadSettings, sink: Ca
 }
 
 async function readOrRefuse(file: InputFile, settings: ReadSettings, sink: CallSink): Promise<Reading> {
-  const dispatcher = new Dispatcher(file.path, settings, sink);
   const hash = new ContentHash();
   try {
-    await withContent(file, hash, (content, isGzipped) =>
-      readContent(content, isGzipped ? undefined : file, dispatcher),
-    );
+    const dispatcher = await withContent(file, hash, async (content, isGzipped) => {
+      const opened = new Dispatcher(file.path, settings, sink, content.head.length <= TINY_BYTES);
+      await readContent(content, isGzipped ? undefined : file, opened);
+      return opened;
+    });
     dispatcher.log.finish();
     return recognized(dispatcher.tally.reading(hash.digest(), dispatcher.exports?.finish()));
   } catch (error) {

@@ -1,10 +1,14 @@
 import * as z from 'zod';
+import { valuesOf } from '../model/shapes.ts';
 import { type ReceiptDraft, storedReceipt } from './receipt.ts';
 import { count } from './stored.ts';
 
 /** Path, etag, content hash and calls; then its one part's source, and the times of its first and last call. */
 const alikeFile = z.tuple([z.string(), z.string(), z.string(), count, z.string(), z.number(), z.number()]);
-const OWN_FIELDS = new Set(['path', 'etag', 'contentHash', 'calls', 'parts']);
+const OWN_FIELDS = ['path', 'etag', 'contentHash', 'calls', 'parts'];
+const sharedValues: (receipt: object) => unknown[] = valuesOf<never>(
+  Object.keys(storedReceipt.shape).filter((field) => !OWN_FIELDS.includes(field)) as never[],
+);
 
 /** A receipt, and the files after it whose receipts differ only in the fields above. */
 export type Run<T extends ReceiptDraft> = T & { alike?: z.infer<typeof alikeFile>[] | undefined };
@@ -16,15 +20,15 @@ export const storedReceipts = z
 
 /** A logger's small files have much the same receipts. In runs they take a third of the space, and of the time. */
 export function toRuns<T extends ReceiptDraft>(receipts: Iterable<T>): Run<T>[] {
-  const runs: { first: T; alike: z.infer<typeof alikeFile>[] }[] = [];
+  const runs: { first: T; shared: unknown[]; alike: z.infer<typeof alikeFile>[] }[] = [];
   for (const receipt of receipts) {
-    const run = runs.at(-1);
+    const [run, shared] = [runs.at(-1), sharedValues(receipt)];
     const { path, etag, contentHash, calls, parts } = receipt;
     const { source = '', lineOffset, firstMs, lastMs } = parts[0] ?? {};
     const isPlain = parts.length === 1 && lineOffset === 0 && firstMs !== undefined && lastMs !== undefined;
-    if (run && isPlain && isSame(run.first, receipt, OWN_FIELDS))
+    if (run && isPlain && isSame(run.shared, shared))
       run.alike.push([path, etag, contentHash, calls, source, firstMs, lastMs]);
-    else runs.push({ first: receipt, alike: [] });
+    else runs.push({ first: receipt, shared, alike: [] });
   }
   return runs.map(({ first, alike }) => (alike.length > 0 ? { ...first, alike } : first));
 }
@@ -48,12 +52,9 @@ export function fromRuns<T extends ReceiptDraft>(runs: Run<T>[]): T[] {
 }
 
 /** For plain data. Node's own deep comparison would take longer than runs save. */
-function isSame(a: unknown, b: unknown, ignored?: Set<string>): boolean {
+function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => key in b && (ignored?.has(key) || isSame(Reflect.get(a, key), Reflect.get(b, key))))
-  );
+  if (!Array.isArray(a) || !Array.isArray(b)) return isSame(Object.entries(a), Object.entries(b));
+  return a.length === b.length && a.every((value, index) => isSame(value, b[index]));
 }

@@ -60,6 +60,10 @@ export class GroupLabels {
     return text !== undefined && mayBeSecretKey(text) ? undefined : text;
   }
 
+  get size(): number {
+    return this.#texts.size;
+  }
+
   all(): string[] {
     return [...this.#texts.values()];
   }

@@ -13,6 +13,7 @@ import { MappedFields } from './mapped.ts';
 import { recordHashOf } from './record-identity.ts';
 import { type RecordLayout, recordLayoutOf } from './record-layout.ts';
 import { isLogRecord, NO_CALLS, type Searcher, search, searchValue } from './search.ts';
+import { borrowBuilder, type Loan, returnBuilder } from './spare-builder.ts';
 import { rejectStrayCounts } from './stray-counts.ts';
 import { Streams } from './streams.ts';
 import { isLogText, recordInText } from './text-line.ts';
@@ -29,6 +30,7 @@ export class LogReader implements Searcher {
   /** Whether some record could not have been read apart from the lines around it. */
   needsNeighbours = false;
   readonly #builder: CallBuilder;
+  #loan: Loan | undefined;
   readonly #mapped: MappedFields | undefined;
   readonly #sink: CallSink;
   readonly #tally: Tally;
@@ -44,8 +46,9 @@ export class LogReader implements Searcher {
   #studied: Fields | undefined;
   #layout: RecordLayout | undefined;
 
-  constructor(path: string, settings: ReadSettings, sink: CallSink, tally: Tally) {
-    this.#builder = new CallBuilder(path, settings);
+  constructor(path: string, settings: ReadSettings, sink: CallSink, tally: Tally, isTiny = false) {
+    this.#loan = isTiny ? borrowBuilder(path, settings) : undefined;
+    this.#builder = this.#loan?.builder ?? new CallBuilder(path, settings);
     this.#mapped = settings.mapping && new MappedFields(settings.mapping.fields);
     this.#sink = sink;
     this.#tally = tally;
@@ -73,12 +76,15 @@ export class LogReader implements Searcher {
   startTable(notation: TableNotation): void {
     this.#builder.notation = { ...this.#builder.notation, ...notation };
     this.#plainFormat = 'Table of calls';
+    // The notation is this file's alone.
+    this.#loan = undefined;
   }
 
   finish(): void {
     lookFor(this.#builder.dimensions);
     this.#traces?.finish();
     this.streams.finish();
+    if (this.#loan) returnBuilder(this.#loan);
   }
 
   distinctLabels(): string[] {
