@@ -1,14 +1,14 @@
 import { providerOf } from './provider-records.ts';
 import { providerId, serviceTierOf } from './providers.ts';
 import { remembered } from './remembered.ts';
-import { scheduleOf, unpricedSchedule } from './tables/cards.ts';
+import { type Timetable, timetableOf, unpricedTimetable } from './tables/cards.ts';
 import type { Contract } from './tables/entry.ts';
 import { accountKey, listingOf } from './tables/listing.ts';
 import { withoutRoute } from './tables/names.ts';
 import { CHECKED_ON, VERSION } from './tables/version.ts';
-import type { PriceBook, PriceKey, Schedule } from './types.ts';
+import type { PriceBook, PriceKey } from './types.ts';
 
-const NO_MODEL = unpricedSchedule('the call names no model');
+const NO_MODEL = unpricedTimetable('the call names no model');
 
 /** Where a call was served, as it says or as its model's name does. */
 export function placeOf({ provider, model = '', region }: PriceKey): string | undefined {
@@ -30,18 +30,18 @@ export function priceBook(contract: Partial<Contract> = {}): PriceBook {
     const modelId = remembered(listing.modelId);
     const history = remembered((model: string) => listing.history(model) ?? null);
 
-    function compile(name: string, serviceTier: string, place: string): Schedule {
+    function compile(name: string, serviceTier: string, place: string): Timetable {
       const model = modelId(name);
       const periods = history(model);
-      if (!periods) return unpricedSchedule(`${provider} has no price for ${model}`);
+      if (!periods) return unpricedTimetable(`${provider} has no price for ${model}`);
       const region = placeOf({ provider, model: name, region: place });
-      return scheduleOf(periods, { provider, model, serviceTier, region });
+      return timetableOf(periods, { provider, model, serviceTier, region });
     }
 
-    const schedules = remembered((name: string) =>
+    const timetables = remembered((name: string) =>
       remembered((tier: string) => remembered((place: string) => compile(name, tier, place))),
     );
-    return { modelId, schedules };
+    return { modelId, timetables };
   }
 
   const billers = remembered((provider) => {
@@ -61,14 +61,23 @@ export function priceBook(contract: Partial<Contract> = {}): PriceBook {
     return account ? forAccount(account) : forAll;
   }
 
+  function timetableAt({ provider, model, serviceTier = '', region = '', account }: PriceKey): Timetable {
+    return model
+      ? billerOf(provider, account).timetables(model)(serviceTierOf(serviceTier))(region)
+      : NO_MODEL;
+  }
+
   const { prices_checked_on: updatedOn = CHECKED_ON } = contract;
   return {
     version: VERSION,
     checkedOn: [CHECKED_ON, updatedOn].sort()[1] as string,
     modelId: (provider, name, account) => billerOf(provider, account).modelId(name),
-    schedule({ provider, model, serviceTier = '', region = '', account }) {
-      if (!model) return NO_MODEL;
-      return billerOf(provider, account).schedules(model)(serviceTierOf(serviceTier))(region);
-    },
+    schedule: (key) => timetableAt(key).pick,
+    periods: (key, fromMs, toMs) =>
+      timetableAt(key)
+        .periods.filter(
+          (period, index, all) => period.fromMs < toMs && (all[index + 1]?.fromMs ?? Infinity) > fromMs,
+        )
+        .map((period) => ({ ...period, fromMs: Math.max(fromMs, period.fromMs) })),
   };
 }

@@ -9,7 +9,7 @@ export { costOf, isUnpriced, type Priced, priceUsage, type WorkingLine } from '.
 export { METERS, type Meter, noQuantities, type Quantities, tokenCounts } from './meters.ts';
 export { formatCents, formatUsd, type Usd, usd } from './money.ts';
 export type { Contract, Discount, PriceEntry } from './tables/entry.ts';
-export type { Leg, PriceBook, PriceKey, RateCard, Schedule, Unpriced, Usage } from './types.ts';
+export type { Leg, PriceBook, PriceKey, PricePeriod, RateCard, Schedule, Unpriced, Usage } from './types.ts';
 export { readStream, readUsage, UsageError } from './usage/read.ts';
 
 /** What the response does not say, or says wrongly. */

@@ -78,6 +78,15 @@ export interface PriceKey {
 /** Picks the card for a call. It allocates nothing: the same answer is always the same object. */
 export type Schedule = (timeMs: number, promptTokens: number) => RateCard | Unpriced;
 
+/** All that a schedule can give from one moment until the next period's. */
+export interface PricePeriod {
+  fromMs: number;
+  /** Names the hours that cost more, if some do. */
+  peak: string | undefined;
+  /** By context band, and then the same for the peak hours. */
+  prices: (RateCard | Unpriced)[];
+}
+
 /** The built-in tables with a user's contract rates on top. */
 export interface PriceBook {
   /** Changes whenever a built-in table does. */
@@ -87,4 +96,6 @@ export interface PriceBook {
   /** One id for all of a model's spellings; the cleaned name when the tables don't know it. */
   modelId(provider: string, name: string, account?: string): string;
   schedule(key: PriceKey): Schedule;
+  /** The schedule's periods from one moment up to another, the first cut to begin there. */
+  periods(key: PriceKey, fromMs: number, toMs: number): PricePeriod[];
 }

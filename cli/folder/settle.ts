@@ -8,6 +8,7 @@ import { reconcileJob, rollupJob } from '../../lambda/stages/pipeline.ts';
 import { reconcile } from '../../lambda/stages/reconcile/stage.ts';
 import { adopt } from '../../lambda/stages/rollup/adopt.ts';
 import { announceUnadopted, auditObjects } from '../../lambda/stages/rollup/audit.ts';
+import { repriceDays } from '../../lambda/stages/rollup/reprice.ts';
 import { type DueSummary, staleDays } from '../../lambda/stages/rollup/summarize.ts';
 import { allDays, getManifest } from '../../lambda/stages/store/manifests.ts';
 import { knownMonths } from '../../lambda/stages/store/months.ts';
@@ -60,10 +61,10 @@ async function adoptAndAudit(folder: Folder): Promise<void> {
 
 async function workOut(folder: Folder, { threads, progress }: Workforce): Promise<void> {
   const { store, out } = folder;
-  const { config } = await configInForce(folder);
+  const { config, prices } = await configInForce(folder);
   const days = await allDays(store);
   const calls = countOf(await folder.receipts.list(), (receipt) => receipt.calls);
-  const stale = await staleDays(store, days, config);
+  const stale = await repriceDays(store, await staleDays(store, days, config), prices);
   threads.grow(Math.min(stale.length, (calls * stale.length) / (days.length * CALLS_PER_THREAD)) || 0);
   const tasks = shrinkingRuns(stale, threads.count).map((run) => ({ kind: 'days', days: run }) as const);
   await threads.run({ out, config }, tasks, (done) => progress.update('Pricing calls', done, tasks.length));

@@ -2,7 +2,6 @@ import { sumOf } from '../../pricing/money.ts';
 import { compositeKey, countOf, groupBy, sortedBy } from '../model/collections.ts';
 import type { ConversationSummary } from './conversations/day.ts';
 import { firstPlace, type StatedCostSummary } from './stated-costs/day.ts';
-import type { VersionTasks } from './tasks/day.ts';
 import type { DayInsights, Observation } from './types.ts';
 
 /** Adds up what a day's shards observed. No conversation may be in two of them. */
@@ -11,7 +10,11 @@ export function addInsights(observations: Observation[]): DayInsights {
     compositeKey(provider, model, project, apiKey, team);
   return inGroups(observations, keyOf).map((same) => ({
     ...same[0],
-    tasks: addTasks(same.flatMap(({ tasks }) => tasks)),
+    // A task may have a row from each shard. The month joins them, as it does those of several days.
+    tasks: sortedBy(
+      same.flatMap(({ tasks }) => tasks),
+      ({ promptVersion }) => compositeKey(promptVersion),
+    ),
     conversations: addConversations(same.flatMap(({ conversations }) => conversations ?? [])),
     statedCosts: addStatedCosts(same.flatMap(({ statedCosts }) => statedCosts)),
   }));
@@ -23,14 +26,6 @@ function inGroups<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
 
 function amountOf<T>(items: T[], amount: (item: T) => string): string {
   return String(sumOf(items, (item) => BigInt(amount(item))));
-}
-
-/** A task may have a row from each shard. The month joins them, as it does those of several days. */
-function addTasks(versions: VersionTasks[]): VersionTasks[] {
-  return inGroups(versions, ({ promptVersion }) => compositeKey(promptVersion)).map((same) => ({
-    ...same[0],
-    rows: same.flatMap(({ rows }) => rows),
-  }));
 }
 
 function addConversations(summaries: ConversationSummary[]): ConversationSummary | undefined {

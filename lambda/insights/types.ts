@@ -3,7 +3,7 @@ import type { Day } from '../model/calendar.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { ConversationSummary } from './conversations/day.ts';
 import type { StatedCostSummary } from './stated-costs/day.ts';
-import type { VersionTasks } from './tasks/day.ts';
+import type { VersionTasks } from './tasks/task.ts';
 
 /** The labels that decide a call's team. `owners` rules are applied to them when the month is reported. */
 export interface Labels {
@@ -21,7 +21,7 @@ export interface Observation extends Labels {
   statedCosts: StatedCostSummary[];
 }
 
-/** Plain JSON. Amounts are `Usd` in decimal digits, for `BigInt` to read. */
+/** Plain data. An amount in text is `Usd` in decimal digits, for `BigInt` to read. */
 export type DayInsights = Observation[];
 
 /** An observation once its team is known. */

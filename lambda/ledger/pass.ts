@@ -8,6 +8,7 @@ export const storedPass = z.object({
   writer: z.string(),
   day: z.string(),
   basis: z.string(),
+  filesBasis: z.string().optional(),
   configKey: z.string().optional(),
   /** The closed month that wants the summary. Without it, the day does. */
   month: z.string().optional(),

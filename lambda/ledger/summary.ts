@@ -2,7 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import * as z from 'zod';
 import type { LoggerCount, Reading } from '../model/doubts.ts';
 import { BUILD } from '../model/fingerprint.ts';
-import type { LoggedLine } from '../model/logged-line.ts';
+import type { LoggedLine, Tariff } from '../model/logged-line.ts';
 import type { RejectedFile } from '../model/rejects.ts';
 import { packLines, unpackLines } from './packed-lines.ts';
 import { count, orDamaged, parseStored, textOf } from './stored.ts';
@@ -21,6 +21,8 @@ const storedSummary = z.object({
   duplicatesOfDayBefore: count,
   rejectedFiles: z.array(z.custom<RejectedFile>()),
   insights: z.array(z.unknown()),
+  tariffs: z.custom<Tariff[]>(),
+  hasStatedCosts: z.boolean(),
 });
 
 export type Summary<Insights> = Omit<z.infer<typeof storedSummary>, 'insights'> & { insights: Insights };
@@ -29,17 +31,28 @@ export const WRITER = `${BUILD} ${process.versions.node.split('.')[0]} `;
 /** Enough for the first line, which names the writer and the basis. */
 export const SUMMARY_HEADER_BYTES = 128;
 
-export function encodeSummary(summary: Summary<unknown[]>, basis: string): Uint8Array {
+/** Fingerprints of what a summary was worked out from. */
+export interface SummaryBasis {
+  basis: string;
+  /** The same without the rates. */
+  filesBasis?: string | undefined;
+}
+
+export function encodeSummary(
+  summary: Summary<unknown[]>,
+  { basis, filesBasis = '' }: SummaryBasis,
+): Uint8Array {
   return Buffer.concat([
-    Buffer.from(`${WRITER}${basis}\n`),
+    Buffer.from(`${WRITER}${filesBasis} ${basis}\n`),
     serialize({ ...summary, lines: packLines(summary.lines) }),
   ]);
 }
 
-/** The fingerprint of what a summary was worked out from, and whether this build can read it. */
-export function summaryHeader(bytes: Uint8Array | undefined): { basis: string; isOwn: boolean } {
+/** A summary's basis, and whether this build can read it. */
+export function summaryHeader(bytes: Uint8Array | undefined): SummaryBasis & { isOwn: boolean } {
   const header = bytes ? textOf(bytes.subarray(0, Math.max(bytes.indexOf(0x0a), 0))) : '';
-  return { basis: header.slice(header.lastIndexOf(' ') + 1), isOwn: header.startsWith(WRITER) };
+  const [basis = '', filesBasis] = header.split(' ').reverse();
+  return { basis, filesBasis, isOwn: header.startsWith(WRITER) };
 }
 
 export function decodeSummary<Insights>(bytes: Uint8Array, key: string): Summary<Insights> {

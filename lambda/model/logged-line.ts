@@ -1,6 +1,6 @@
 import type { Meter, Quantities } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
-import type { RateCard, Usage } from '../../pricing/types.ts';
+import type { PriceKey, PricePeriod, RateCard, Usage } from '../../pricing/types.ts';
 import type { Day } from './calendar.ts';
 import type { Call } from './call.ts';
 
@@ -43,6 +43,15 @@ export interface LoggedLine {
   callIds: string[];
   /** Calls that it leaves out were read for the default dimensions, and have none. */
   byDimensions?: DimensionSums;
+}
+
+/** The prices that some of a day's calls could be given. By these a changed rate can spare reading the calls. */
+export interface Tariff {
+  key: PriceKey;
+  /** A leg's cost counts under its call's model. */
+  isOfLeg: boolean;
+  modelId: string | undefined;
+  periods: PricePeriod[];
 }
 
 export type Measure = Meter | 'calls' | 'callsWithoutUsage';

@@ -20,7 +20,7 @@ export interface LineSum {
   sampleHash: number;
 }
 
-const ratesOf = rememberedFor((card: RateCard) =>
+export const ratesOf = rememberedFor((card: RateCard) =>
   [
     card.effectiveFrom,
     card.promisedUntil,
@@ -36,8 +36,26 @@ export type LineLabels = Omit<
 >;
 
 /** Tells a day's lines apart, and orders them. */
-export function lineKey({ card, ...rest }: LineLabels, unpricedMeters: number): string {
+function lineKey({ card, ...rest }: LineLabels, unpricedMeters: number): string {
   return compositeKey(...Object.values(rest), unpricedMeters, card && ratesOf(card));
+}
+
+/** The key that the line was summed under, before a meter without a rate gave it a reason. */
+export function keyOfLine({
+  calls,
+  callsWithoutUsage,
+  quantities,
+  cost,
+  callIds,
+  byDimensions,
+  ...labels
+}: LoggedLine): string {
+  const { card } = labels;
+  if (!card) return lineKey(labels, 0);
+  const unpricedMeters = countOf(METERS.entries(), ([bit, meter]) =>
+    quantities[meter] !== 0 && card.rates[meter] === undefined ? 2 ** bit : 0,
+  );
+  return lineKey({ ...labels, unpricedReason: undefined }, unpricedMeters);
 }
 
 /** A day's lines. Groups that differ only in what a line omits, such as a model's spelling, add to one. */

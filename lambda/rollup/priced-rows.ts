@@ -8,7 +8,7 @@ import type { LabelSet } from '../ledger/labels.ts';
 import type { Day } from '../model/calendar.ts';
 import { Grouper, type PriceGroup } from './price-groups.ts';
 import { CostSum, RowCost } from './row-cost.ts';
-import type { Selection } from './selection.ts';
+import { rowsWhere, type Selection, selectionOf } from './selection.ts';
 
 /** A selection with each row's price. Sums, tasks and conversations all read this one pass. */
 export class PricedRows {
@@ -19,6 +19,8 @@ export class PricedRows {
   readonly groups: PriceGroup[] = [];
   /** For each row, 1 + the index of its group, or 0 if it does not count. */
   readonly codes: Uint32Array;
+  /** Each leg as a row of its own, with its own model and context band. */
+  readonly legs: PricedRows | undefined;
   readonly #costs: (RowCost | undefined)[] = [];
 
   constructor({ chunk, counts }: Selection, day: Day, prices: PriceBook) {
@@ -44,6 +46,7 @@ export class PricedRows {
       groupers,
       addGrouper,
     );
+    this.legs = chunk.text.legs && new PricedRows(legsOf({ chunk, counts }), day, prices);
   }
 
   /** Of a row that counts. */
@@ -91,6 +94,24 @@ export class PricedRows {
     const priced = priceUsage(this.prices, callAt(this.chunk, row));
     return isUnpriced(priced) ? undefined : priced.cost;
   }
+}
+
+function legsOf(selection: Selection): Selection {
+  const { chunk } = selection;
+  const calls = rowsWhere(selection, (row) => chunk.text.legs?.has(row) === true).map((row) =>
+    callAt(chunk, row),
+  );
+  return selectionOf(
+    calls.flatMap((call) =>
+      (call.legs ?? []).map(({ model = call.model, quantities }) => ({
+        ...call,
+        model,
+        quantities,
+        id: undefined,
+        legs: undefined,
+      })),
+    ),
+  );
 }
 
 // Each loop over rows is a function of its own, which V8 compiles once and in a few milliseconds.

@@ -43,10 +43,7 @@ export function wholly(chunk: Chunk): Selection {
   return { chunk, counts: new Uint8Array(chunk.rows).fill(1) };
 }
 
-export function rowsWhere(
-  { counts }: { counts: ArrayLike<number> },
-  holds: (row: number) => boolean,
-): number[] {
+export function rowsWhere({ counts }: Selection, holds: (row: number) => boolean): number[] {
   const rows: number[] = [];
   for (let row = 0; row < counts.length; row++) if (counts[row] && holds(row)) rows.push(row);
   return rows;

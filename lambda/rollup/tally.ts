@@ -1,11 +1,10 @@
 import { providerOf } from '../../pricing/provider-records.ts';
-import { type Chunk, callAt, type StoredCall } from '../ledger/chunk.ts';
+import type { Chunk } from '../ledger/chunk.ts';
 import type { Numbers } from '../ledger/columns.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import { DayDimensions, type GroupSums } from './dimension-sums.ts';
 import { type LineSum, LoggedLines } from './logged-lines.ts';
-import { PricedRows } from './priced-rows.ts';
-import { rowsWhere, selectionOf } from './selection.ts';
+import type { PricedRows } from './priced-rows.ts';
 
 /** Sums a day's calls by label and rate card. */
 export function linesOf(all: PricedRows[]): LoggedLine[] {
@@ -13,10 +12,8 @@ export function linesOf(all: PricedRows[]): LoggedLine[] {
   const dimensions = new DayDimensions();
   for (const rows of all) {
     dimensions.add(rows, addToLines(lines, rows, 1));
-    if (!rows.chunk.text.legs) continue;
     // A leg adds quantities to a line, but no calls.
-    const legs = legsOf(rows);
-    dimensions.add(legs, addToLines(lines, legs, 0));
+    if (rows.legs) dimensions.add(rows.legs, addToLines(lines, rows.legs, 0));
   }
   return lines.finish(dimensions.finish());
 }
@@ -34,25 +31,6 @@ function addToLines(all: LoggedLines, rows: PricedRows, callsInRow: 0 | 1): Grou
   }
   noteIds(lines, codes, chunk);
   return { lines: lines.map(({ code }) => code), calls, meters, callsInRow };
-}
-
-/** Each leg as a row of its own, with its own model and context band. */
-function legsOf({ chunk, codes, day, prices }: PricedRows): PricedRows {
-  const calls = rowsWhere({ counts: codes }, (row) => chunk.text.legs?.has(row) === true).map((row) =>
-    callAt(chunk, row),
-  );
-  const legs = calls.flatMap((call) =>
-    (call.legs ?? []).map(
-      ({ model = call.model, quantities }): StoredCall => ({
-        ...call,
-        model,
-        quantities,
-        id: undefined,
-        legs: undefined,
-      }),
-    ),
-  );
-  return new PricedRows(selectionOf(legs), day, prices);
 }
 
 function sumByCode(codes: Uint32Array, values: Numbers, lastCode: number): Float64Array {

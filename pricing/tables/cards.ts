@@ -1,7 +1,7 @@
 import { METERS, type Meter } from '../meters.ts';
 import { divide, type Usd } from '../money.ts';
 import { providerOf } from '../provider-records.ts';
-import type { RateCard, Schedule, Unpriced } from '../types.ts';
+import type { PricePeriod, RateCard, Schedule, Unpriced } from '../types.ts';
 import type { Bands, Rates } from './bands.ts';
 import { quotedPer } from './entry.ts';
 import { formatInstant } from './periods.ts';
@@ -86,22 +86,30 @@ function cardsOf(table: Table, key: CardKey, isPeak: boolean): RateCard[] {
   }));
 }
 
-function scheduleOfTable(table: Table, key: CardKey): Schedule {
+/** A schedule, and everything that it can give, in order of time. */
+export interface Timetable {
+  pick: Schedule;
+  periods: PricePeriod[];
+}
+
+function timetableOfTable(table: Table, key: CardKey, fromMs: number): Timetable {
   const noTier = { reason: `${key.provider} has no ${key.serviceTier} price for ${key.model}` };
   const { peak } = table;
   const cards = cardsOf(table, key, false);
   const peakCards = peak ? cardsOf(table, key, true) : cards;
-  return (timeMs, promptTokens) => {
+  const pick: Schedule = (timeMs, promptTokens) => {
     for (const card of peak?.includes(timeMs) ? peakCards : cards) {
       if (card.throughTokens === undefined || promptTokens <= card.throughTokens) return card;
     }
     return noTier;
   };
+  const prices = cards.length === 0 ? [noTier] : peak ? [...cards, ...peakCards] : cards;
+  return { pick, periods: [{ fromMs, peak: peak && `${peak.hours} ${peak.weekdaysOnly}`, prices }] };
 }
 
-export function unpricedSchedule(reason: string): Schedule {
+export function unpricedTimetable(reason: string, fromMs = -Infinity): Timetable {
   const unpriced: Unpriced = { reason };
-  return () => unpriced;
+  return { pick: () => unpriced, periods: [{ fromMs, peak: undefined, prices: [unpriced] }] };
 }
 
 function gapReason(key: CardKey, startMs: number, later: Period[]): string {
@@ -111,20 +119,20 @@ function gapReason(key: CardKey, startMs: number, later: Period[]): string {
   return `${key.provider} has no price for ${key.model}${from}${until}`;
 }
 
-export function scheduleOf(periods: Period[], key: CardKey): Schedule {
-  const newestFirst = periods
-    .map(({ startMs, table }, index) => ({
-      startMs,
-      pick: table
-        ? scheduleOfTable(table, key)
-        : unpricedSchedule(gapReason(key, startMs, periods.slice(index))),
-    }))
-    .reverse();
+export function timetableOf(periods: Period[], key: CardKey): Timetable {
+  const all = periods.map(({ startMs, table }, index) => ({
+    startMs,
+    ...(table
+      ? timetableOfTable(table, key, startMs)
+      : unpricedTimetable(gapReason(key, startMs, periods.slice(index)), startMs)),
+  }));
+  const newestFirst = all.toReversed();
   const noTime = { reason: 'the call has no valid time' };
-  return (timeMs, promptTokens) => {
+  const pick: Schedule = (timeMs, promptTokens) => {
     for (const period of newestFirst) {
       if (timeMs >= period.startMs) return period.pick(timeMs, promptTokens);
     }
     return noTime;
   };
+  return { pick, periods: all.flatMap((each) => each.periods) };
 }

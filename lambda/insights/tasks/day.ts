@@ -2,35 +2,28 @@ import { compositeKey, getOrAdd, sortedBy } from '../../model/collections.ts';
 import type { PricedRows } from '../../rollup/priced-rows.ts';
 import { CostSum } from '../../rollup/row-cost.ts';
 import { OUTPUT_METERS, READ_METERS } from '../figures.ts';
-import { emptyTask, OUTCOMES, type Task, type TaskRow, toRow } from './task.ts';
+import { AT, OUTCOMES, TaskTable, type VersionTasks, WIDTH } from './task.ts';
 
-export interface VersionTasks {
-  promptVersion: string | undefined;
-  rows: TaskRow[];
+interface OpenTasks {
+  table: TaskTable;
+  costs: CostSum[];
 }
-
-interface OpenTask {
-  task: Task;
-  cost: CostSum;
-}
-
-type Tasks = Map<string, OpenTask>;
 
 export class TaskTally {
-  readonly #byVersion = new Map<string | undefined, Tasks>();
+  readonly #byVersion = new Map<string | undefined, OpenTasks>();
 
-  tasksOf(promptVersion: string | undefined): Tasks {
-    return getOrAdd(this.#byVersion, promptVersion, () => new Map());
+  tasksOf(promptVersion: string | undefined): OpenTasks {
+    return getOrAdd(this.#byVersion, promptVersion, () => ({ table: new TaskTable(), costs: [] }));
   }
 
   finish(): VersionTasks[] {
     return sortedBy(this.#byVersion, ([version]) => compositeKey(version))
-      .filter(([, tasks]) => tasks.size > 0)
-      .map(([promptVersion, tasks]) => ({
+      .filter(([, { costs }]) => costs.length > 0)
+      .map(([promptVersion, { table, costs }]) => ({
         promptVersion,
-        rows: Array.from(tasks, ([id, { task, cost }]) =>
-          toRow(id, Object.assign(task, { cost: cost.total })),
-        ),
+        ids: table.ids,
+        costs: costs.map(({ total }) => total),
+        figures: table.figures.slice(0, costs.length * WIDTH),
       }));
   }
 }
@@ -40,37 +33,32 @@ export function addTasks(rows: PricedRows, tallies: TaskTally[]): void {
   const { chunk, codes, groups, promptTokens } = rows;
   if (!chunk.task) return;
   const { codes: ids, names } = chunk.task;
-  const tasksOf = groups.map(({ labels }, index) => tallies[index]?.tasksOf(labels.promptVersion) as Tasks);
+  const tasksOf = groups.map(({ labels }, index) => tallies[index]?.tasksOf(labels.promptVersion));
   const outcomes = groups.map(({ labels }) => OUTCOMES[labels.taskStatus ?? 'unknown']);
-  const [read, output, reasoning] = [READ_METERS, OUTPUT_METERS, ['reasoning'] as const].map((meters) =>
-    rows.totalOf(meters),
-  ) as [Float64Array, Float64Array, Float64Array];
+  const read = rows.totalOf(READ_METERS);
+  const output = rows.totalOf(OUTPUT_METERS);
+  const reasoning = rows.totalOf(['reasoning']);
   const latencies = chunk.latencyMs ?? new Uint32Array(chunk.rows);
-  const add = (row: number): void => {
+  rowsWithBoth(codes, ids).forEach((row) => {
     const group = (codes[row] as number) - 1;
-    const { task, cost } = getOrAdd(
-      tasksOf[group] as Tasks,
-      names[(ids[row] as number) - 1] as string,
-      newTask,
-    );
+    const { table, costs } = tasksOf[group] as OpenTasks;
+    const task = table.rowOf(names[(ids[row] as number) - 1] as string);
+    if (task === costs.length) costs.push(new CostSum());
+    const { figures } = table;
+    const at = task * WIDTH;
     const latencyMs = latencies[row] as number;
-    if (rows.hasCost(row)) rows.addCost(row, cost);
-    else task.unpricedCalls++;
-    task.outcome = Math.max(task.outcome, outcomes[group] as number);
-    task.calls++;
-    task.timedCalls += Math.sign(latencyMs);
+    if (rows.hasCost(row)) rows.addCost(row, costs[task] as CostSum);
+    else (figures[at + AT.unpricedCalls] as number)++;
+    figures[at + AT.outcome] = Math.max(figures[at + AT.outcome] as number, outcomes[group] as number);
+    (figures[at + AT.calls] as number)++;
+    (figures[at + AT.timedCalls] as number) += Math.sign(latencyMs);
     // Whole numbers add up to the same total in any order.
-    task.latencyMs += Math.round(latencyMs);
-    task.promptTokens += promptTokens[row] as number;
-    task.readTokens += read[row] as number;
-    task.outputTokens += output[row] as number;
-    task.reasoningTokens += reasoning[row] as number;
-  };
-  rowsWithBoth(codes, ids).forEach(add);
-}
-
-function newTask(): OpenTask {
-  return { task: emptyTask(), cost: new CostSum() };
+    (figures[at + AT.latencyMs] as number) += Math.round(latencyMs);
+    (figures[at + AT.promptTokens] as number) += promptTokens[row] as number;
+    (figures[at + AT.readTokens] as number) += read[row] as number;
+    (figures[at + AT.outputTokens] as number) += output[row] as number;
+    (figures[at + AT.reasoningTokens] as number) += reasoning[row] as number;
+  });
 }
 
 function rowsWithBoth(first: ArrayLike<number>, second: ArrayLike<number>): number[] {

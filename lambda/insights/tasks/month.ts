@@ -3,9 +3,9 @@ import { compositeKey, getOrAdd, groupBy, sortedBy } from '../../model/collectio
 import type { TaskGroup } from '../../model/insights.ts';
 import type { TeamObservation } from '../types.ts';
 import { statistics } from './statistics.ts';
-import { addToTask, fromRow, mergeTask, type Task } from './task.ts';
+import { TaskTable } from './task.ts';
 
-type TasksByVersion = Map<string | undefined, Map<string, Task>>;
+type TasksByVersion = Map<string | undefined, TaskTable>;
 
 /** A month's input includes this many days before and after it. */
 const OVERLAP_DAYS = 2;
@@ -16,10 +16,9 @@ export function taskGroups(month: Month, observations: TeamObservation[]): TaskG
   const teams = groupBy(withTasks, ({ team }) => team);
   return sortedBy(teams, ([team]) => team).flatMap(([team, seen]) => {
     const versions = tasksOfMonth(month, seen);
-    joinUnversioned(versions);
-    return sortedBy(versions, ([version]) => compositeKey(version))
-      .filter(([, tasks]) => tasks.size > 0)
-      .map(([promptVersion, tasks]) => ({ team, promptVersion, ...statistics([...tasks.values()]) }));
+    return sortedBy(withUnversionedJoined(versions), ([version]) => compositeKey(version))
+      .filter(([, tasks]) => tasks.ids.length > 0)
+      .map(([promptVersion, tasks]) => ({ team, promptVersion, ...statistics(tasks) }));
   });
 }
 
@@ -32,15 +31,16 @@ function tasksOfMonth(month: Month, observations: TeamObservation[]): TasksByVer
   const [pastStart, pastEnd] = [idsJustAfter(start, observations), idsJustAfter(end, observations)];
   const nearEnd = addDays(end, -OVERLAP_DAYS);
   const belongs = (id: string, day: Day): boolean =>
-    day < start ? pastStart.has(id) : day < nearEnd || (day < end && !pastEnd.has(id));
+    day < start ? pastStart.has(id) : day < end && !pastEnd.has(id);
 
   const versions: TasksByVersion = new Map();
   for (const { day, tasks: seen } of observations) {
-    for (const { promptVersion, rows } of seen) {
-      const tasks = getOrAdd(versions, promptVersion, () => new Map());
-      for (const row of rows) {
-        if (belongs(row[0], day)) mergeTask(tasks, row[0], fromRow(row));
-      }
+    for (const tasks of seen) {
+      const table = getOrAdd(versions, tasks.promptVersion, () => new TaskTable());
+      const isWhole = day >= start && day < nearEnd;
+      tasks.ids.forEach((id, row) => {
+        if (isWhole || belongs(id, day)) table.add(tasks, row);
+      });
     }
   }
   return versions;
@@ -49,19 +49,17 @@ function tasksOfMonth(month: Month, observations: TeamObservation[]): TasksByVer
 function idsJustAfter(edge: Day, observations: TeamObservation[]): Set<string> {
   const limit = addDays(edge, OVERLAP_DAYS);
   const near = observations.filter(({ day }) => day >= edge && day < limit);
-  return new Set(near.flatMap(({ tasks }) => tasks.flatMap(({ rows }) => rows.map(([id]) => id))));
+  return new Set(near.flatMap(({ tasks }) => tasks.flatMap(({ ids }) => ids)));
 }
 
 /** One id under two versions is two tasks, as in an A/B test. Calls that name no version join one of them. */
-function joinUnversioned(versions: TasksByVersion): void {
+function withUnversionedJoined(versions: TasksByVersion): TasksByVersion {
   const unversioned = versions.get(undefined);
-  if (!unversioned) return;
-  for (const tasks of versions.values()) {
-    if (tasks === unversioned) continue;
-    for (const [id, task] of tasks) {
-      const rest = unversioned.get(id);
-      if (rest) addToTask(task, rest);
-      unversioned.delete(id);
-    }
-  }
+  const others = [...versions.values()].filter((tasks) => tasks !== unversioned);
+  if (!unversioned || others.length === 0) return versions;
+  const rest = new TaskTable();
+  unversioned.ids.forEach((id, row) => {
+    (others.find(({ rows }) => rows.has(id)) ?? rest).add(unversioned, row);
+  });
+  return versions.set(undefined, rest);
 }

@@ -1,38 +1,46 @@
-import { divide, formatUsd, type Usd } from '../../../pricing/money.ts';
+import { divide, formatUsd, sumOf, type Usd } from '../../../pricing/money.ts';
 import { countOf } from '../../model/collections.ts';
 import type { TaskGroup } from '../../model/insights.ts';
 import { ratio } from '../figures.ts';
-import { addToTask, emptyTask, OUTCOMES, type Task } from './task.ts';
+import { AT, OUTCOMES, type TaskColumns, WIDTH } from './task.ts';
 
 /** In one pass, as a month may have a million tasks. */
-export function statistics(tasks: Task[]): Omit<TaskGroup, 'team' | 'promptVersion'> {
-  const all = emptyTask();
+export function statistics(tasks: TaskColumns): Omit<TaskGroup, 'team' | 'promptVersion'> {
+  const { figures } = tasks;
+  const sums = new Float64Array(WIDTH);
   const costs: Usd[] = [];
   const latenciesMs: number[] = [];
   let [successes, failures, pricedSuccesses] = [0, 0, 0];
-  for (const task of tasks) {
-    addToTask(all, task);
-    const isSuccess = task.outcome === OUTCOMES.success;
+  tasks.costs.forEach((cost, row) => {
+    const start = row * WIDTH;
+    for (let at = 0; at < WIDTH; at++) (sums[at] as number) += figures[start + at] as number;
+    const calls = figures[start + AT.calls];
+    const isSuccess = figures[start + AT.outcome] === OUTCOMES.success;
     if (isSuccess) successes++;
-    if (task.outcome === OUTCOMES.failure) failures++;
-    if (task.timedCalls === task.calls) latenciesMs.push(task.latencyMs);
+    if (figures[start + AT.outcome] === OUTCOMES.failure) failures++;
+    if (figures[start + AT.timedCalls] === calls) latenciesMs.push(figures[start + AT.latencyMs] as number);
     // A task with no priced call is left out: as a zero it would make its version look cheap.
-    if (task.unpricedCalls === task.calls) continue;
-    costs.push(task.cost);
+    if (figures[start + AT.unpricedCalls] === calls) return;
+    costs.push(cost);
     if (isSuccess) pricedSuccesses++;
-  }
+  });
+  const all = (figure: keyof typeof AT): number => sums[AT[figure]] as number;
   return {
-    tasks: tasks.length,
+    tasks: tasks.ids.length,
     successes,
     failures,
     successRate: successes + failures > 0 ? ratio(successes, successes + failures) : undefined,
-    attempts: all.calls,
-    meanAttempts: ratio(all.calls, tasks.length),
-    unpricedCalls: all.unpricedCalls,
-    ...costFigures(costs, all.cost, pricedSuccesses),
+    attempts: all('calls'),
+    meanAttempts: ratio(all('calls'), tasks.ids.length),
+    unpricedCalls: all('unpricedCalls'),
+    ...costFigures(
+      costs,
+      sumOf(costs, (cost) => cost),
+      pricedSuccesses,
+    ),
     ...latencyFigures(latenciesMs),
-    reasoningShare: ratio(all.reasoningTokens, all.outputTokens),
-    cacheShare: ratio(all.readTokens, all.promptTokens),
+    reasoningShare: ratio(all('reasoningTokens'), all('outputTokens')),
+    cacheShare: ratio(all('readTokens'), all('promptTokens')),
   };
 }
 

@@ -1,74 +1,69 @@
+import type { Usd } from '../../../pricing/money.ts';
+
 /** A task's outcome is the greatest of its calls': a retry that succeeds makes it a success. */
 export const OUTCOMES = { unknown: 0, failure: 1, success: 2 } as const;
 
-/** Some or all of a task's calls, summed. */
-export type Task = ReturnType<typeof fromRow>;
+/** Where each figure lies among a task's. All but the outcome are sums over its calls. */
+export const AT = {
+  outcome: 0,
+  calls: 1,
+  unpricedCalls: 2,
+  timedCalls: 3,
+  latencyMs: 4,
+  promptTokens: 5,
+  readTokens: 6,
+  outputTokens: 7,
+  reasoningTokens: 8,
+} as const;
+export const WIDTH = Object.keys(AT).length;
 
-/** A task as it is stored: without field names, because a day may hold a million. */
-export type TaskRow = [
-  id: string,
-  cost: string,
-  outcome: number,
-  calls: number,
-  unpricedCalls: number,
-  timedCalls: number,
-  latencyMs: number,
-  promptTokens: number,
-  readTokens: number,
-  outputTokens: number,
-  reasoningTokens: number,
-];
-
-export function emptyTask(): Task {
-  return fromRow(['', '0', 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+/** Some or all of each task's calls, summed. They are kept in columns, because a day may hold a million. */
+export interface TaskColumns {
+  ids: string[];
+  costs: Usd[];
+  /** `WIDTH` for each task. */
+  figures: Float64Array;
 }
 
-export function mergeTask(tasks: Map<string, Task>, id: string, part: Task): void {
-  const task = tasks.get(id);
-  if (task) addToTask(task, part);
-  else tasks.set(id, part);
+export interface VersionTasks extends TaskColumns {
+  promptVersion: string | undefined;
 }
 
-export function addToTask(task: Task, more: Task): void {
-  task.outcome = Math.max(task.outcome, more.outcome);
-  task.cost += more.cost;
-  task.calls += more.calls;
-  task.unpricedCalls += more.unpricedCalls;
-  task.timedCalls += more.timedCalls;
-  task.latencyMs += more.latencyMs;
-  task.promptTokens += more.promptTokens;
-  task.readTokens += more.readTokens;
-  task.outputTokens += more.outputTokens;
-  task.reasoningTokens += more.reasoningTokens;
+/** Tasks while they are being summed. */
+export class TaskTable implements TaskColumns {
+  readonly ids: string[] = [];
+  readonly costs: Usd[] = [];
+  readonly rows = new Map<string, number>();
+  figures = new Float64Array(WIDTH);
+
+  /** The task's row, which is added if it is new. That may replace `figures`. */
+  rowOf(id: string): number {
+    return this.rows.get(id) ?? this.#addRow(id);
+  }
+
+  add(from: TaskColumns, fromRow: number): void {
+    const row = this.rowOf(from.ids[fromRow] as string);
+    const { figures } = this;
+    const [own, other] = [row * WIDTH, fromRow * WIDTH];
+    const cost = from.costs[fromRow] as Usd;
+    this.costs[row] = figures[own + AT.calls] === 0 ? cost : (this.costs[row] as Usd) + cost;
+    figures[own] = Math.max(figures[own] as number, from.figures[other] as number);
+    for (let at = 1; at < WIDTH; at++) (figures[own + at] as number) += from.figures[other + at] as number;
+  }
+
+  #addRow(id: string): number {
+    const row = this.ids.push(id) - 1;
+    this.costs.push(0n);
+    this.rows.set(id, row);
+    if (row * WIDTH === this.figures.length) {
+      const figures = new Float64Array(4 * this.figures.length);
+      figures.set(this.figures);
+      this.figures = figures;
+    }
+    return row;
+  }
 }
 
-export function toRow(id: string, task: Task): TaskRow {
-  return [
-    id,
-    String(task.cost),
-    task.outcome,
-    task.calls,
-    task.unpricedCalls,
-    task.timedCalls,
-    task.latencyMs,
-    task.promptTokens,
-    task.readTokens,
-    task.outputTokens,
-    task.reasoningTokens,
-  ];
-}
-
-export function fromRow(row: TaskRow) {
-  return {
-    cost: BigInt(row[1]),
-    outcome: row[2],
-    calls: row[3],
-    unpricedCalls: row[4],
-    timedCalls: row[5],
-    latencyMs: row[6],
-    promptTokens: row[7],
-    readTokens: row[8],
-    outputTokens: row[9],
-    reasoningTokens: row[10],
-  };
+export function scaledTasks(tasks: VersionTasks, scale: (amount: Usd) => Usd): VersionTasks {
+  return { ...tasks, costs: tasks.costs.map(scale) };
 }

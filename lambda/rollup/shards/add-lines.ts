@@ -1,9 +1,9 @@
 import { METERS } from '../../../pricing/meters.ts';
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { TextBuilder } from '../../ledger/column-builders.ts';
-import { compareText, countOf, getOrAdd, sortedBy } from '../../model/collections.ts';
+import { compareText, getOrAdd, sortedBy } from '../../model/collections.ts';
 import type { CodedColumn, DimensionSums, LoggedLine, Measure } from '../../model/logged-line.ts';
-import { lineKey } from '../logged-lines.ts';
+import { keyOfLine } from '../logged-lines.ts';
 
 /** Numbers the values of one dimension, from 1. A day's lines share `values`. */
 interface Dictionary {
@@ -28,7 +28,7 @@ export class LineTotals {
   /** The lines are used up. */
   add(lines: LoggedLine[]): void {
     for (const more of lines) {
-      const { line, rows } = getOrAdd(this.#lines, keyOf(more), () => ({ line: more, rows: new Map() }));
+      const { line, rows } = getOrAdd(this.#lines, keyOfLine(more), () => ({ line: more, rows: new Map() }));
       if (more.byDimensions) this.#addRows(rows, more.byDimensions);
       if (line === more) continue;
       line.calls += more.calls;
@@ -82,24 +82,6 @@ export class LineTotals {
 
 function codeIn({ values, codes }: Dictionary, value: string | undefined): number {
   return value === undefined ? 0 : getOrAdd(codes, value, () => values.push(value));
-}
-
-/** The key that the line was summed under, before a meter without a rate gave it a reason. */
-function keyOf({
-  calls,
-  callsWithoutUsage,
-  quantities,
-  cost,
-  callIds,
-  byDimensions,
-  ...labels
-}: LoggedLine): string {
-  const { card } = labels;
-  if (!card) return lineKey(labels, 0);
-  const unpricedMeters = countOf(METERS.entries(), ([bit, meter]) =>
-    quantities[meter] !== 0 && card.rates[meter] === undefined ? 2 ** bit : 0,
-  );
-  return lineKey({ ...labels, unpricedReason: undefined }, unpricedMeters);
 }
 
 /** The id with the lowest hash, as in each shard. */

@@ -9,6 +9,7 @@ import { knownMonths } from '../store/months.ts';
 import { adopt } from './adopt.ts';
 import { announceUnadopted, auditObjects } from './audit.ts';
 import { putOff, setPace } from './pace.ts';
+import { repriceDays } from './reprice.ts';
 import { rollUpShard } from './shards/job.ts';
 import { advancePass, summarizeOrShard } from './shards/pass.ts';
 import { staleDays } from './summarize.ts';
@@ -53,7 +54,8 @@ async function rollUpDay(pipeline: Pipeline, job: RollupJob): Promise<void> {
   if (isInShards) return;
 
   const terms = await configInForce(pipeline);
-  const [plan] = await summarizeOrShard(pipeline, await staleDays(store, [day], terms.config), { terms });
+  const stale = await repriceDays(store, await staleDays(store, [day], terms.config), terms.prices);
+  const [plan] = await summarizeOrShard(pipeline, stale, { terms });
   if (plan) await setPace(store, plan);
   if (!plan || plan.shards === 1) await wakeMonths();
 }

@@ -4,7 +4,13 @@ import type { Config } from '../../config/schema.ts';
 import { type DayInsights, observeDay } from '../../insights/day.ts';
 import { keys } from '../../ledger/keys.ts';
 import { rejectionsOf } from '../../ledger/manifest.ts';
-import { encodeSummary, SUMMARY_HEADER_BYTES, type Summary, summaryHeader } from '../../ledger/summary.ts';
+import {
+  encodeSummary,
+  SUMMARY_HEADER_BYTES,
+  type Summary,
+  type SummaryBasis,
+  summaryHeader,
+} from '../../ledger/summary.ts';
 import { addDays, type Day, daysBetween } from '../../model/calendar.ts';
 import { isLikely } from '../../model/doubts.ts';
 import { fingerprint } from '../../model/fingerprint.ts';
@@ -12,17 +18,19 @@ import type { Store } from '../../model/store.ts';
 import type { DayCalls } from '../../rollup/day-calls.ts';
 import { PricedRows } from '../../rollup/priced-rows.ts';
 import { linesOf } from '../../rollup/tally.ts';
+import { tariffsOf } from '../../rollup/tariffs.ts';
 import { etagsOf } from '../store/manifests.ts';
 import { PARALLEL } from '../store/objects.ts';
 import { DayReader, type View } from './day-reader.ts';
 
 export type DaySummary = Summary<DayInsights>;
 
-export interface DueSummary {
+export interface DueSummary extends SummaryBasis {
   day: Day;
-  basis: string;
   /** Where its summary goes. */
   key: string;
+  /** Set when the stored summary is stale in its rates alone. */
+  hasSameFiles?: boolean;
 }
 
 export function withNeighbours(day: Day): Day[] {
@@ -38,23 +46,28 @@ export function ratesOf({ prices, discounts }: Config): string {
 export async function dueSummaries(store: Store, days: Day[], config: Config): Promise<DueSummary[]> {
   const etags = await etagsOf(store, days.flatMap(withNeighbours), keys.days);
   const rates = ratesOf(config);
-  const basisOf = (day: Day): string =>
-    fingerprint(
-      rates,
-      withNeighbours(day).map((each) => etags.get(each)),
-    );
   return days
     .filter((day) => etags.has(day))
-    .map((day) => ({ day, basis: basisOf(day), key: keys.summary(day) }));
+    .map((day) => {
+      const files = withNeighbours(day).map((each) => etags.get(each));
+      return {
+        day,
+        basis: fingerprint(rates, files),
+        filesBasis: fingerprint(files),
+        key: keys.summary(day),
+      };
+    });
 }
 
 /** Those whose summary is missing, or was worked out from other files or rates, or by another build. */
 export async function staleOf(store: Store, due: DueSummary[], anyBuild = false): Promise<DueSummary[]> {
   const headerOf = async ({ key }: DueSummary) => summaryHeader(await store.get(key, SUMMARY_HEADER_BYTES));
   const headers = await pMap(due, headerOf, PARALLEL);
-  return due.filter(
-    ({ basis }, index) => headers[index]?.basis !== basis || !(anyBuild || headers[index].isOwn),
-  );
+  return due.flatMap((each, index) => {
+    const { basis, filesBasis, isOwn } = headers[index] as (typeof headers)[number];
+    if (basis === each.basis && (anyBuild || isOwn)) return [];
+    return { ...each, hasSameFiles: isOwn && filesBasis === each.filesBasis };
+  });
 }
 
 export async function staleDays(store: Store, days: Day[], config: Config): Promise<DueSummary[]> {
@@ -69,9 +82,10 @@ export async function summarizeDays(
   view?: View,
 ): Promise<void> {
   let reader = new DayReader(store, view);
-  for (const [index, { day, basis, key }] of days.entries()) {
+  for (const [index, due] of days.entries()) {
+    const { day, key } = due;
     if (days[index - 1]?.day !== addDays(day, -1)) reader = new DayReader(store, view);
-    await store.put(key, encodeSummary(summaryOf(day, await reader.calls(day), prices), basis));
+    await store.put(key, encodeSummary(summaryOf(day, await reader.calls(day), prices), due));
   }
 }
 
@@ -83,8 +97,11 @@ export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySumm
   }));
   // Tasks and conversations can't wait for the month's answers, and take the likelier ones.
   const likely = readings.filter(isLikely);
+  const all = [...certain, ...readings.map((reading) => reading.calls)];
   return {
     day,
+    tariffs: tariffsOf(day, all, prices),
+    hasStatedCosts: all.some(({ chunk }) => chunk.text.statedCost),
     lines: linesOf(certain),
     readings: readings.map((reading) => ({ ...reading, calls: linesOf([reading.calls]) })),
     loggers: calls.loggers,

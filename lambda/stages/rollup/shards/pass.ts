@@ -44,7 +44,7 @@ export async function summarizeOrShard(
 
 async function beginPass(
   pipeline: Pipeline,
-  { key, basis }: DueSummary,
+  { key, basis, filesBasis }: DueSummary,
   plan: Plan,
   purpose: Pick<Pass, 'configKey' | 'month'>,
 ): Promise<void> {
@@ -56,6 +56,7 @@ async function beginPass(
     writer: WRITER,
     day: plan.day,
     basis,
+    filesBasis,
     step: 0,
     jobs: round.jobs,
   };
@@ -110,7 +111,7 @@ async function advance(
   }
   const summaries = (await store.list(scratch.summaries)).map((object) => object.key);
   if (summaries.length !== round.facts.summaries) return 'failed';
-  await store.put(key, encodeSummary(await addSummaries(store, summaries, plan, round.facts), pass.basis));
+  await store.put(key, encodeSummary(await addSummaries(store, summaries, plan, round.facts), pass));
   return 'done';
 }
 

@@ -5,6 +5,7 @@ import type { Observation } from '../../../insights/types.ts';
 import { rejectionsOf } from '../../../ledger/manifest.ts';
 import { compositeKey, getOrAdd, sortedBy } from '../../../model/collections.ts';
 import { isLikely, type LoggerCount, type Reading, readingKey } from '../../../model/doubts.ts';
+import type { Tariff } from '../../../model/logged-line.ts';
 import type { Store } from '../../../model/store.ts';
 import type { DayCalls } from '../../../rollup/day-calls.ts';
 import type { Selection } from '../../../rollup/selection.ts';
@@ -12,12 +13,16 @@ import { LineTotals } from '../../../rollup/shards/add-lines.ts';
 import type { Facts } from '../../../rollup/shards/facts.ts';
 import { byConversation, shardBy } from '../../../rollup/shards/hashes.ts';
 import { type Deal, STEPS } from '../../../rollup/shards/steps.ts';
+import { distinctTariffs } from '../../../rollup/tariffs.ts';
 import { type DaySummary, summaryOf } from '../summarize.ts';
 import type { Plan } from './plan.ts';
 import type { Round } from './rounds.ts';
 import { getScratch } from './scratch.ts';
 
-type ShardSummary = Pick<DaySummary, 'lines' | 'readings' | 'loggers' | 'insights'>;
+type ShardSummary = Pick<
+  DaySummary,
+  'lines' | 'readings' | 'loggers' | 'insights' | 'tariffs' | 'hasStatedCosts'
+>;
 
 /** A summary with dimensions may be large. */
 const FEW_AT_ONCE = { concurrency: 4 };
@@ -33,7 +38,10 @@ export function summarizeShard(
   const shardOf = shardBy(byConversation, shards);
   if (step === STEPS.length) {
     const insights = summary.insights.map((seen) => ({ ...seen, tasks: [], statedCosts: [] }));
-    return { summary: { lines: [], readings: [], loggers: [], insights }, deal: { rows: [], shardOf } };
+    return {
+      summary: { ...summary, lines: [], readings: [], loggers: [], insights },
+      deal: { rows: [], shardOf },
+    };
   }
   const insights = summary.insights.map((seen) => ({ ...seen, conversations: undefined }));
   const likely = [...calls.selections, ...calls.readings.filter(isLikely).map((reading) => reading.calls)];
@@ -56,6 +64,8 @@ export async function addSummaries(
   const readings = new Map<string, Reading<LineTotals>>();
   const loggers = new Map<string, LoggerCount>();
   const observations: Observation[][] = [];
+  let tariffs: Tariff[] = [];
+  let hasStatedCosts = false;
   for await (const part of pMapIterable(keys, (key) => getScratch<ShardSummary>(store, key), FEW_AT_ONCE)) {
     lines.add(part.lines);
     for (const { calls, duplicates, ...reading } of part.readings) {
@@ -74,9 +84,13 @@ export async function addSummaries(
       if (byChance !== undefined) sum.byChance = (sum.byChance ?? 0) + byChance;
     }
     observations.push(part.insights);
+    tariffs = distinctTariffs([...tariffs, ...part.tariffs]);
+    hasStatedCosts ||= part.hasStatedCosts;
   }
   return {
     day,
+    tariffs,
+    hasStatedCosts,
     lines: lines.finish(),
     readings: sortedBy(readings.values(), readingKey).map((reading) => ({
       ...reading,
