@@ -6,11 +6,12 @@ import type { Wait } from '../stages/close/up-to-date.ts';
 import type { Pipeline } from '../stages/pipeline.ts';
 import { monthsIn } from '../stages/store/months.ts';
 import type { Deployment } from './clients.ts';
-import { STAGES } from './resources.ts';
+import { STAGES, type Stage } from './resources.ts';
 
 interface Backlog {
-  /** Waiting or running. */
-  due: number;
+  waiting: number;
+  /** Running, or hidden until a retry. */
+  taken: number;
   /** How long until the messages that are being held back are due; 0 if there are none. */
   heldBackMs: number;
 }
@@ -19,6 +20,8 @@ interface Backlog {
 const MAX_PASSES = 4;
 const POLL_MS = 1000;
 const COUNT_LAG_MS = 60_000;
+/** Lambda gathers a batch for up to 20 seconds, and its lease lasts 40. */
+const BATCH_MS = 65_000;
 const PATIENCE_MINUTES = 15;
 
 /**
@@ -31,8 +34,7 @@ export async function settle(deployment: Deployment): Promise<void> {
   for (let busyPasses = 0, quietPasses = 0; busyPasses < MAX_PASSES && quietPasses < 2; ) {
     if (quietPasses > 0) await sleep(POLL_MS);
     let wasBusy = false;
-    for (const stage of STAGES)
-      wasBusy = (await drain(deployment, deployment.queues[stage], deadlineMs)) || wasBusy;
+    for (const stage of STAGES) wasBusy = (await drain(deployment, stage, deadlineMs)) || wasBusy;
     busyPasses += Number(wasBusy);
     quietPasses = wasBusy ? 0 : quietPasses + 1;
   }
@@ -78,19 +80,26 @@ async function pause(deadlineMs: number): Promise<void> {
 
 async function refuseDeadLetters(deployment: Deployment): Promise<void> {
   for (const stage of STAGES) {
-    if ((await backlogOf(deployment, deployment.deadLetters[stage])).due === 0) continue;
+    const { waiting, taken } = await backlogOf(deployment, deployment.deadLetters[stage]);
+    if (waiting + taken === 0) continue;
     throw new Error(`some ${stage} jobs have failed for good: run tieout redrive s3://${deployment.bucket}`);
   }
 }
 
 /** Says whether the queue held anything. */
-async function drain(deployment: Deployment, url: string, deadlineMs: number): Promise<boolean> {
-  const { due, heldBackMs } = await backlogOf(deployment, url);
-  if (due + heldBackMs === 0) return false;
-  await sleep(heldBackMs);
-  do await pause(deadlineMs);
-  while ((await backlogOf(deployment, url)).due > 0);
-  return true;
+async function drain(deployment: Deployment, stage: Stage, deadlineMs: number): Promise<boolean> {
+  const url = deployment.queues[stage];
+  const first = await backlogOf(deployment, url);
+  if (first.waiting + first.taken + first.heldBackMs === 0) return false;
+  await sleep(first.heldBackMs);
+  for (let allTakenMs: number | undefined; ; ) {
+    await pause(deadlineMs);
+    const { waiting, taken } = await backlogOf(deployment, url);
+    if (waiting + taken === 0) return true;
+    if (waiting === 0) allTakenMs ??= Date.now();
+    // Under steady traffic some batch is always being gathered, so only those that were taken are outwaited.
+    if (stage === 'ingest' && waiting === 0 && Date.now() - (allTakenMs ?? 0) >= BATCH_MS) return true;
+  }
 }
 
 async function backlogOf({ sqs }: Deployment, QueueUrl: string): Promise<Backlog> {
@@ -98,9 +107,8 @@ async function backlogOf({ sqs }: Deployment, QueueUrl: string): Promise<Backlog
     new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }),
   );
   return {
-    due:
-      Number(Attributes.ApproximateNumberOfMessages) +
-      Number(Attributes.ApproximateNumberOfMessagesNotVisible),
+    waiting: Number(Attributes.ApproximateNumberOfMessages),
+    taken: Number(Attributes.ApproximateNumberOfMessagesNotVisible),
     heldBackMs:
       Number(Attributes.ApproximateNumberOfMessagesDelayed) > 0 ? Number(Attributes.DelaySeconds) * 1000 : 0,
   };

@@ -5,16 +5,16 @@ import { settle } from '../../lambda/aws/settle.ts';
 vi.mock('node:timers/promises', () => ({ setTimeout: async (ms) => vi.setSystemTime(Date.now() + ms) }));
 afterEach(() => vi.useRealTimers());
 
-/** How many seconds `settle` waits, given each queue's [due, delayed] counts at each second. */
+/** How many seconds `settle` waits, given each queue's [taken, delayed, waiting] counts at each second. */
 async function secondsWaited(countsAt) {
   vi.setSystemTime(0);
   async function send({ input }) {
-    const [due, delayed] = countsAt(input.QueueUrl, Date.now() / 1000) ?? [0, 0];
+    const [taken, delayed, waiting = 0] = countsAt(input.QueueUrl, Date.now() / 1000) ?? [0, 0];
     const counts = {
-      ApproximateNumberOfMessagesNotVisible: due,
+      ApproximateNumberOfMessagesNotVisible: taken,
       ApproximateNumberOfMessagesDelayed: delayed,
     };
-    return { Attributes: { ApproximateNumberOfMessages: 0, ...counts, DelaySeconds: 30 } };
+    return { Attributes: { ApproximateNumberOfMessages: waiting, ...counts, DelaySeconds: 30 } };
   }
   await settle({ sqs: { send }, queues: byStage((stage) => stage), deadLetters: byStage(() => 'dead') });
   return Date.now() / 1000;
@@ -36,8 +36,18 @@ test('ends under steady traffic, when wake-ups are always being held back', asyn
   expect(await secondsWaited((queue) => (queue === 'rollup' ? [0, 3] : undefined))).toBeLessThan(300);
 });
 
-test('gives up on a queue that never catches up', async () => {
-  await expect(secondsWaited((queue) => (queue === 'ingest' ? [9, 0] : undefined))).rejects.toThrow(
+test('ends under steady traffic, when a batch of files is always being gathered', async () => {
+  const waited = await secondsWaited((queue) => (queue === 'ingest' ? [9, 0] : undefined));
+  expect(waited).toBeGreaterThan(60);
+  expect(waited).toBeLessThan(300);
+});
+
+test.each([
+  ['ingest', [9, 0, 500]],
+  ['solo', [1, 0]],
+  ['rollup', [9, 0]],
+])('gives up on a %s queue that never catches up', async (stage, counts) => {
+  await expect(secondsWaited((queue) => (queue === stage ? counts : undefined))).rejects.toThrow(
     'still busy',
   );
 });
