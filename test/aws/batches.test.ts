@@ -110,6 +110,17 @@ test('a shared chunk that is lost before its day sees it is rebuilt from the inb
   expect(cloud.report('2026-09').inputs).toMatchObject({ calls: 3, rejects: [] });
 });
 
+test('a file that is ignored by its name is not downloaded', async () => {
+  const cloud = new Cloud();
+  cloud.upload('.DS_Store', 'bytes');
+  cloud.intercept = (call, answer) =>
+    call.command === 'GetObject' && isOf(call, '.DS_Store')
+      ? Promise.reject(awsError('AccessDenied', 403))
+      : answer();
+  await cloud.run();
+  expect(cloud.dynamodb.items('files')).toMatchObject([{ status: 'ignored' }]);
+});
+
 test('a message that holds no job fails alone', async () => {
   const cloud = cloudWith(2);
   cloud.queues.ingest.send({ body: 'not a job', group: undefined, depth: 0 }, cloud.nowMs);

@@ -68,6 +68,13 @@ test.each([
   expect([teamsOf(cloud), cloud.s3.keys('ledger/ranges/')]).toEqual([teams, []]);
 });
 
+test('a chunk that is swept away midway has the file read again', async () => {
+  const cloud = cloudWith(logOf('ads'), RANGE_BYTES / 2);
+  midway(cloud, () => cloud.s3.objects.delete(cloud.s3.keys('ledger/calls/')[0]));
+  await cloud.run();
+  expect([teamsOf(cloud), cloud.queues.rollup.deadLetters]).toEqual([['ads 4.05'], []]);
+});
+
 test('every message coming twice changes nothing, and the chains do not multiply', async () => {
   const body = logOf('ads');
   const cloud = cloudWith(body);

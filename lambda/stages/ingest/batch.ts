@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { readBytes } from '../../formats/content.ts';
+import { isIgnoredPath } from '../../formats/paths.ts';
 import { CONFIG_PATH } from '../../ledger/keys.ts';
 import type { ReceiptDraft } from '../../ledger/receipt.ts';
 import type { Pipeline } from '../pipeline.ts';
@@ -43,7 +44,7 @@ export async function ingestBatch(
     const apart: Unread[] = [];
     const files = small.map(({ file, previous }) => ({ ...file, previous }));
     await eachFile(files, downloads, async ({ previous, ...remote }) => {
-      const file = await downloaded(remote);
+      const file = isIgnoredPath(remote.path) ? remote : await downloaded(remote);
       if (textBytes(file) <= sizes.sharingBytes && file.path !== CONFIG_PATH) sharing.push(file);
       else apart.push({ file, previous });
     });

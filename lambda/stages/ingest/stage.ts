@@ -12,7 +12,7 @@ import { recordConfig } from './record-config.ts';
 import { isCurrent, type ReadingConfig } from './settings.ts';
 
 /** As many requests as the AWS SDK has sockets. */
-export const FOR_EACH_FILE = { concurrency: 50 };
+const FOR_EACH_FILE = { concurrency: 50 };
 
 /** A file whose receipt is missing or out of date. */
 export interface Unread {
@@ -41,7 +41,11 @@ interface Visit {
   hasCommitted: boolean;
 }
 
-export async function recordFile(store: Store, { file, previous }: Unread, config: ReadingConfig) {
+export async function recordFile(
+  store: Store,
+  { file, previous }: Unread,
+  config: ReadingConfig,
+): Promise<ReceiptDraft[]> {
   return file.path === CONFIG_PATH
     ? [await recordConfig(store, file, previous)]
     : recordFiles(store, [file], config);

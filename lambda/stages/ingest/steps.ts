@@ -3,16 +3,12 @@ import { splitFile } from '../../formats/split.ts';
 import { keys } from '../../ledger/keys.ts';
 import { type RecordedRange, storedRange } from '../../ledger/range.ts';
 import type { ReceiptDraft } from '../../ledger/receipt.ts';
-import { DAY_MS } from '../../model/calendar.ts';
 import { BUILD, fingerprint } from '../../model/fingerprint.ts';
 import type { Store } from '../../model/store.ts';
 import { getRequiredJson, PARALLEL, putJson } from '../store/objects.ts';
 import { draftOfRanges, recordRange } from './ranges.ts';
 import { type ReadingConfig, settingsFor } from './settings.ts';
 import { recordFile, type Unread } from './stage.ts';
-
-/** After a day, the audit sweeps away the chunks that no receipt names. */
-const RANGE_LIFE_MS = DAY_MS / 2;
 
 /** The receipt; or there are ranges left, for this chain of jobs or for another that is ahead of it. */
 export type Step = ReceiptDraft[] | 'continues' | 'overtaken';
@@ -33,23 +29,19 @@ export async function recordStep(
   // With the revision, since the days may delete a reading's chunks once any commit has followed it.
   const basis = fingerprint(file.etag, previous?.revision, settingsFor(config, file.path), rangeBytes, BUILD);
   const keyOf = (index: number): string => keys.range(file.path, basis, index);
+  const storedKeys = async (): Promise<string[]> =>
+    (await store.list(keys.ranges(file.path))).map(({ key }) => key);
 
-  const stored = await freshRanges(store, file.path);
+  const stored = new Set(await storedKeys());
   const [next, ...later] = [...ranges.entries()].filter(([index]) => !stored.has(keyOf(index)));
   const fresh = next && (await recordRange(store, file, next[1], config));
   if (next && !fresh) return recordFile(store, unread, config);
   if (next && fresh && later.length > 0) {
-    if ((await freshRanges(store, file.path)).has(keyOf(next[0]))) return 'overtaken';
+    if ((await storedKeys()).includes(keyOf(next[0]))) return 'overtaken';
     await putJson(store, keyOf(next[0]), storedRange, fresh);
     return 'continues';
   }
   const resultOf = async (index: number): Promise<RecordedRange | undefined> =>
     index === next?.[0] ? fresh : getRequiredJson(store, keyOf(index), storedRange);
   return [await draftOfRanges(store, file, await pMap(ranges.keys(), resultOf, PARALLEL), config)];
-}
-
-async function freshRanges(store: Store, path: string): Promise<Set<string>> {
-  const oldestMs = Date.now() - RANGE_LIFE_MS;
-  const objects = await store.list(keys.ranges(path));
-  return new Set(objects.filter(({ writtenMs = oldestMs }) => writtenMs >= oldestMs).map(({ key }) => key));
 }

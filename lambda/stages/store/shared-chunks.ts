@@ -2,11 +2,10 @@ import { pMapIterable } from 'p-map';
 import { callAt } from '../../ledger/chunk.ts';
 import { isDay, type Partition } from '../../ledger/keys.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
-import { UnreadableObject } from '../../ledger/stored.ts';
 import { distinct, getOrAdd } from '../../model/collections.ts';
 import type { Store } from '../../model/store.ts';
 import { CallWriter } from './call-writer.ts';
-import { getChunk, PARALLEL } from './objects.ts';
+import { getChunk, PARALLEL, unlessUnreadable } from './objects.ts';
 
 /**
  * The files of a batch share chunks, but are committed one by one. A day that listed such a chunk for one file
@@ -32,12 +31,9 @@ export async function unshared(
 
   const writer = new CallWriter(store);
   const lost = new Set<string>();
-  const load = (key: string) =>
-    getChunk(store, key).catch((error) => {
-      if (!(error instanceof UnreadableObject)) throw error;
-      lost.add(key);
-    });
-  for await (const chunk of pMapIterable(distinct(wanted), load, PARALLEL)) {
+  const load = async (key: string) => ({ key, chunk: await unlessUnreadable(getChunk(store, key)) });
+  for await (const { key, chunk } of pMapIterable(distinct(wanted), load, PARALLEL)) {
+    if (!chunk) lost.add(key);
     for (let row = 0; chunk && row < chunk.rows; row++) {
       const call = callAt(chunk, row);
       if (keysBySource.has(call.source)) writer.add(call, call.source);
