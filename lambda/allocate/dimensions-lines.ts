@@ -3,6 +3,7 @@ import { monthOf } from '../model/calendar.ts';
 import { getOrAdd } from '../model/collections.ts';
 import type { LoggedLine, Measure } from '../model/logged-line.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
+import { Amounts } from './amounts.ts';
 import { spendOf, tableParts } from './dimensions-spend.ts';
 import type { SplitAt } from './splits.ts';
 
@@ -41,24 +42,21 @@ export function lineSpendsOf(bridge: Bridge, splitAt: SplitAt): LineSpend[] {
  * cut at 10⁻¹⁸ dollars, and that dust is in the `rest`, with the calls that have no row.
  */
 export function rowAmounts({ line, amount, byMeasure }: Pick<LineSpend, 'line' | 'amount' | 'byMeasure'>): {
-  amounts: Usd[];
+  amounts: Amounts;
   rest: Usd;
 } {
   let rest = amount;
-  if (!line?.byDimensions) return { amounts: [], rest };
+  if (!line?.byDimensions) return { amounts: new Amounts(), rest };
   const { readFor, measures } = line.byDimensions;
-  const amounts = new Array<Usd>(readFor.codes.length).fill(0n);
+  const amounts = new Amounts(readFor.codes.length);
   for (const { measure, sums } of measures) {
     const whole =
       measure === 'calls' || measure === 'callsWithoutUsage' ? line[measure] : line.quantities[measure];
     const rate = (byMeasure.get(measure) ?? 0n) / BigInt(whole);
     if (rate === 0n) continue;
+    amounts.addProducts(sums, rate);
     let inRows = 0;
-    for (let row = 0; row < amounts.length; row++) {
-      const quantity = sums[row] as number;
-      if (quantity !== 0) (amounts[row] as Usd) += rate * BigInt(quantity);
-      inRows += quantity;
-    }
+    for (let row = 0; row < sums.length; row++) inRows += sums[row] as number;
     rest -= rate * BigInt(inRows);
   }
   return { amounts, rest };
@@ -69,8 +67,9 @@ export function costsByValue(line: LoggedLine, name: string): { value: string; c
   const column = line.byDimensions?.dimensions.find((each) => each.name === name);
   if (!column) return [];
   const byMeasure = new Map(tableParts(line).map(({ measure, amount }) => [measure, amount]));
-  return rowAmounts({ line, amount: line.cost, byMeasure }).amounts.flatMap((cost, row) => {
-    const value = column.values[(column.codes[row] as number) - 1];
-    return value === undefined ? [] : { value, cost };
+  const { amounts } = rowAmounts({ line, amount: line.cost, byMeasure });
+  return Array.from(column.codes).flatMap((code, row) => {
+    const value = column.values[code - 1];
+    return value === undefined ? [] : { value, cost: amounts.at(row) };
   });
 }

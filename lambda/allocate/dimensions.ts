@@ -49,10 +49,10 @@ export function dimensionsOf(
     }
   }
   const dimensions = sums
-    .filter(({ totals }) => totals.dimension.isNamed || totals.values.size > 0)
+    .filter(({ totals }) => totals.dimension.isNamed || totals.count > 0)
     .map((each) => ({ ...each, values: valuesOf(each.totals) }));
   const reports = dimensions.map(({ totals, teams, values }) => {
-    const count = totals.values.size;
+    const count = totals.count;
     return {
       name: totals.dimension.name,
       count,
@@ -78,11 +78,7 @@ function rounded<T extends ValueTotal>(values: T[]): T[] {
 }
 
 /** Every value in whole cents, largest first, and then null if it has anything. */
-function valuesOf({ values, unlabelled }: DimensionTotals): ValueTotal[] {
-  const labelled = Array.from(
-    values.values(),
-    ({ value, amount, calls }): ValueTotal => ({ value, amount, calls }),
-  );
+function valuesOf({ labelled, unlabelled }: DimensionTotals): ValueTotal[] {
   return rounded([...labelled.sort(largerFirst), unlabelled]).filter(
     ({ value, amount, calls }) => value !== null || amount !== 0n || calls > 0,
   );

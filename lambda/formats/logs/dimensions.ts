@@ -7,6 +7,8 @@ import { idText } from './label-text.ts';
 import { labelWordOf, wordOf } from './layout.ts';
 
 const EMAIL_ADDRESS = /[^\s@]@[^\s@]+\.\p{L}{2}/u;
+/** Text that has no other spelling, and can be no address. */
+const PLAIN = /^[\w .:/-]*$/;
 
 let wanted = dimensionsIn();
 
@@ -73,6 +75,7 @@ export function setDimension(labels: WithDimensions, name: string, value: unknow
 
 /** A value as the ledger keeps it. One that can't be kept leaves the call without it, and never rejects it. */
 function valueText(value: unknown, { isNamed }: Dimension): string | undefined {
+  if (typeof value === 'string' && PLAIN.test(value)) return idText(value);
   const text = idText(typeof value === 'string' ? value.normalize() : value);
   if (text === undefined || text.includes('\ufffd')) return undefined;
   return !isNamed && text.includes('@') && EMAIL_ADDRESS.test(text) ? undefined : text;
@@ -89,7 +92,8 @@ export function cleanDimensions(
   for (const dimension of dimensions) {
     const { name } = dimension;
     const text =
-      valueText(own.dimensions?.[name], dimension) ?? valueText(fallback.dimensions?.[name], dimension);
+      valueText(own.dimensions?.[name], dimension) ??
+      (fallback.dimensions && valueText(fallback.dimensions[name], dimension));
     if (text === undefined) continue;
     values ??= {};
     values[name] = text;
