@@ -1,12 +1,23 @@
 import type { CallSink } from '../../lambda/formats/types.ts';
-import { type Call, type CallRow, callOf } from '../../lambda/model/call.ts';
+import { callAt, type StoredCall } from '../../lambda/ledger/chunk.ts';
+import { ChunkBuilder } from '../../lambda/ledger/chunk-builder.ts';
+import type { Contribution } from '../../lambda/ledger/manifest.ts';
+import { dayOf } from '../../lambda/model/calendar.ts';
+import type { CallRow } from '../../lambda/model/call.ts';
 import { getOrAdd } from '../../lambda/model/collections.ts';
-import { distinctCalls } from '../../lambda/rollup/distinct.ts';
-import { isUnpriced, priceUsage } from '../../pricing/cost.ts';
+import { mergeCandidates } from '../../lambda/rollup/day-calls.ts';
+import { PricedRows } from '../../lambda/rollup/priced-rows.ts';
+import { rowsWhere, type Selection, selectionOf, takeRow } from '../../lambda/rollup/selection.ts';
+import { costOf, isUnpriced, priceUsage } from '../../pricing/cost.ts';
 import { addQuantities, noQuantities, type Quantities } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
-import type { PriceBook } from '../../pricing/types.ts';
+import type { PriceBook, RateCard, Unpriced } from '../../pricing/types.ts';
 import { quantitiesWithLegs } from '../tokens.ts';
+
+/** A day decides only how calls are parted into lines, which is not shown here. */
+const ANY_DAY = dayOf(0);
+const SOURCE = 'file';
+const FILE: Contribution = { path: '', contentHash: '', parts: [], months: [] };
 
 /** Repeats are merged among this many records at a time, so that a file of any size fits in memory. */
 export const WINDOW_RECORDS = 250_000;
@@ -32,35 +43,70 @@ export class CallTotals implements CallSink {
   firstMs = Number.POSITIVE_INFINITY;
   lastMs = Number.NEGATIVE_INFINITY;
   readonly #book: PriceBook;
-  readonly #window: Call[] = [];
+  #window = new ChunkBuilder();
 
   constructor(book: PriceBook) {
     this.#book = book;
   }
 
   add(record: CallRow): void {
-    if (this.#window.push(callOf(record)) === WINDOW_RECORDS) this.flush();
+    this.#window.addRow(record, SOURCE);
+    if (this.#window.rows === WINDOW_RECORDS) this.flush();
   }
 
   flush(): void {
-    for (const call of distinctCalls(this.#window.splice(0))) this.#count(call);
+    const chunk = this.#window.finish();
+    this.#window = new ChunkBuilder();
+    const records = { chunk, counts: new Uint8Array(chunk.rows).fill(1) };
+    const own = { selections: [records], origins: new Map([[SOURCE, { file: FILE, lineOffset: 0 }]]) };
+    const traits = { hasSpans: chunk.text.span !== undefined, hasSeveralLayouts: false };
+    const { merged } = mergeCandidates(ANY_DAY, own, [], traits);
+    for (const selection of [records, selectionOf(merged)]) this.#countAll(selection);
   }
 
-  #count(call: Call): void {
-    const outcome = priceUsage(this.#book, call);
-    const used = quantitiesWithLegs(call);
-    const byModel = getOrAdd(this.byProviderAndModel, call.provider, () => new Map());
-    const teamTotal = getOrAdd(this.byTeam, call.team, noTotal);
-    const modelTotal = getOrAdd(byModel, call.model, noTotal);
-    for (const total of [this.all, teamTotal, modelTotal]) {
-      total.calls++;
-      if (used) addQuantities(total.quantities, used);
-      if (isUnpriced(outcome)) continue;
-      total.priced++;
-      total.cost += outcome.cost;
+  #countAll(selection: Selection): void {
+    const { chunk } = selection;
+    for (const row of rowsWhere(selection, () => true)) {
+      this.firstMs = Math.min(this.firstMs, chunk.timeMs[row] as number);
+      this.lastMs = Math.max(this.lastMs, chunk.timeMs[row] as number);
+      // A call's legs count under its own model here, so it is priced by itself.
+      if (!chunk.text.legs?.has(row)) continue;
+      const call = takeRow(selection, row);
+      const priced = priceUsage(this.#book, call);
+      this.#count(call, 1, quantitiesWithLegs(call), isUnpriced(priced) ? priced : priced.cost);
     }
-    if (isUnpriced(outcome)) this.unpriced.set(outcome.reason, (this.unpriced.get(outcome.reason) ?? 0) + 1);
-    this.firstMs = Math.min(this.firstMs, call.timeMs);
-    this.lastMs = Math.max(this.lastMs, call.timeMs);
+    const rows = new PricedRows(selection, ANY_DAY, this.#book);
+    const { calls, meters } = rows.sums();
+    let row = 0;
+    for (const [index, { labels, card }] of rows.groups.entries()) {
+      const used = noQuantities();
+      for (const { meter, values } of meters) used[meter] = values[index] as number;
+      const count = calls[index] as number;
+      // Groups are numbered in the order of their first rows.
+      row = rows.codes.indexOf(index + 1, row);
+      const cost = rows.hasCost(row)
+        ? costOf(used, card as RateCard, count)
+        : (priceUsage(this.#book, callAt(chunk, row)) as Unpriced);
+      this.#count(labels, count, used, cost);
+    }
+  }
+
+  #count(
+    labels: Readonly<StoredCall>,
+    calls: number,
+    used: Quantities | undefined,
+    cost: Usd | Unpriced,
+  ): void {
+    const byModel = getOrAdd(this.byProviderAndModel, labels.provider, () => new Map());
+    const teamTotal = getOrAdd(this.byTeam, labels.team, noTotal);
+    const modelTotal = getOrAdd(byModel, labels.model, noTotal);
+    for (const total of [this.all, teamTotal, modelTotal]) {
+      total.calls += calls;
+      if (used) addQuantities(total.quantities, used);
+      if (isUnpriced(cost)) continue;
+      total.priced += calls;
+      total.cost += cost;
+    }
+    if (isUnpriced(cost)) this.unpriced.set(cost.reason, (this.unpriced.get(cost.reason) ?? 0) + calls);
   }
 }

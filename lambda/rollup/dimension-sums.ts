@@ -4,6 +4,7 @@ import type { Numbers } from '../ledger/columns.ts';
 import { getOrAdd, groupBy } from '../model/collections.ts';
 import { mix } from '../model/fingerprint.ts';
 import type { DimensionSums, Measure } from '../model/logged-line.ts';
+import { slotsFor } from './id-index.ts';
 import type { PricedRows } from './priced-rows.ts';
 
 const USUAL_MARKS = marksOf(dimensionsIn());
@@ -38,7 +39,8 @@ export class DayDimensions {
   readonly #lines: number[] = [];
   readonly #columns = new Map<string, Column>();
   readonly #sums = new Map<Measure, number[]>();
-  readonly #rowOfHash = new Map<number, number>();
+  /** For each slot, 1 + a row whose hash leads there. A `Map` is several times slower. */
+  #slots = new Uint32Array(1);
 
   /** A chunk that was read as usual, and has no dimension, has nothing to say. */
   add({ chunk, groups, codes }: PricedRows, { lines, calls, meters, callsInRow }: GroupSums): void {
@@ -109,27 +111,26 @@ export class DayDimensions {
     return getOrAdd(this.#columns, name, () => new Column(this.#lines.length));
   }
 
-  /** Each entry's row, or -1. Two combinations with one hash take turns at it, which only makes more rows. */
+  /** Each entry's row, or -1. */
   #rowsOf(lines: Uint32Array, given: Map<Column, Uint32Array>): Int32Array {
     const all = [...this.#columns.values()];
     const stored = [this.#lines, ...all.map(({ codes }) => codes)];
     const wanted = [lines, ...all.map((column) => given.get(column) ?? new Uint32Array(lines.length))];
+    if (this.#slots.length < 2 * (this.#lines.length + lines.length)) {
+      this.#slots = new Uint32Array(slotsFor(this.#lines.length + lines.length));
+      for (let row = 0; row < this.#lines.length; row++)
+        this.#slots[slotOf(this.#slots, stored, stored, row)] = row + 1;
+    }
+    const slots = this.#slots;
     const rows = new Int32Array(lines.length).fill(-1);
     for (let entry = 0; entry < lines.length; entry++) {
       if (lines[entry] === 0) continue;
-      let hash = 0;
-      for (let at = wanted.length - 1; at >= 0; at--)
-        hash = mix(hash + ((wanted[at] as Uint32Array)[entry] as number));
-      let row = this.#rowOfHash.get(hash) ?? -1;
-      for (let at = 0; at < wanted.length && row >= 0; at++)
-        if ((stored[at] as number[])[row] !== (wanted[at] as Uint32Array)[entry]) row = -1;
-      if (row < 0) {
-        row = this.#lines.length;
-        this.#rowOfHash.set(hash, row);
-        for (let at = 0; at < wanted.length; at++)
-          (stored[at] as number[]).push((wanted[at] as Uint32Array)[entry] as number);
+      const slot = slotOf(slots, stored, wanted, entry);
+      if (slots[slot] === 0) {
+        for (let at = 0; at < wanted.length; at++) stored[at]?.push(wanted[at]?.[entry] as number);
+        slots[slot] = this.#lines.length;
       }
-      rows[entry] = row;
+      rows[entry] = (slots[slot] as number) - 1;
     }
     return rows;
   }
@@ -141,6 +142,18 @@ export class DayDimensions {
       const row = rows[entry] as number;
       if (row >= 0) (sums[row] as number) += values[entry] as number;
     }
+  }
+}
+
+/** Where the stored row with an entry's codes is, or else the free place for it. A column of zeros changes no hash. */
+function slotOf(slots: Uint32Array, stored: number[][], columns: ArrayLike<number>[], entry: number): number {
+  let hash = 0;
+  for (let at = columns.length - 1; at >= 0; at--) hash = mix(hash + (columns[at]?.[entry] as number));
+  for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+    const row = (slots[slot] as number) - 1;
+    let at = 0;
+    while (row >= 0 && at < columns.length && stored[at]?.[row] === columns[at]?.[entry]) at++;
+    if (row < 0 || at === columns.length) return slot;
   }
 }
 

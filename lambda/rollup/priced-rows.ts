@@ -2,7 +2,7 @@ import { isUnpriced, priceUsage } from '../../pricing/cost.ts';
 import { type Meter, PROMPT_METERS } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
 import type { PriceBook, RateCard } from '../../pricing/types.ts';
-import { type Chunk, callAt } from '../ledger/chunk.ts';
+import { type Chunk, callAt, type MeterColumn } from '../ledger/chunk.ts';
 import type { Numbers } from '../ledger/columns.ts';
 import type { LabelSet } from '../ledger/labels.ts';
 import type { Day } from '../model/calendar.ts';
@@ -59,6 +59,16 @@ export class PricedRows {
     const totals = new Float64Array(this.chunk.rows);
     for (const { meter, values } of this.chunk.meters) if (meters.includes(meter)) addColumn(totals, values);
     return totals;
+  }
+
+  /** For each group, its rows and their quantities. */
+  sums(): { calls: Float64Array; meters: MeterColumn[] } {
+    const { chunk, codes, groups } = this;
+    const sumsOf = (values: Numbers): Float64Array => sumByCode(codes, values, groups.length).subarray(1);
+    return {
+      calls: sumsOf(new Uint32Array(chunk.rows).fill(1)),
+      meters: chunk.meters.map(({ meter, values }) => ({ meter, values: sumsOf(values) })),
+    };
   }
 
   /** False when the call is unpriced, or its usage is missing. */
@@ -118,6 +128,13 @@ function legsOf(selection: Selection): Selection {
 
 function addColumn(totals: Float64Array, values: Numbers): void {
   for (let row = 0; row < totals.length; row++) (totals[row] as number) += values[row] as number;
+}
+
+function sumByCode(codes: Uint32Array, values: Numbers, lastCode: number): Float64Array {
+  const sums = new Float64Array(lastCode + 1);
+  for (let row = 0; row < codes.length; row++)
+    (sums[codes[row] as number] as number) += values[row] as number;
+  return sums;
 }
 
 function markUsed(usedMeters: Int32Array, values: Numbers, bit: number): void {

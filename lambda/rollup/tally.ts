@@ -21,9 +21,8 @@ export function linesOf(all: PricedRows[]): LoggedLine[] {
 function addToLines(all: LoggedLines, rows: PricedRows, callsInRow: 0 | 1): GroupSums {
   const { chunk, groups, codes } = rows;
   const lines = groups.map((group) => all.sumOf(group, rows));
-  const sumsOf = (values: Numbers): Float64Array => sumByCode(codes, values, groups.length).subarray(1);
-  const calls = sumsOf(new Uint32Array(chunk.rows).fill(callsInRow));
-  const meters = chunk.meters.map(({ meter, values }) => ({ meter, values: sumsOf(values) }));
+  const { calls: rowCounts, meters } = rows.sums();
+  const calls = rowCounts.map((count) => count * callsInRow);
   for (const [index, { line }] of lines.entries()) {
     line.calls += calls[index] as number;
     if (!groups[index]?.labels.quantities) line.callsWithoutUsage += calls[index] as number;
@@ -31,13 +30,6 @@ function addToLines(all: LoggedLines, rows: PricedRows, callsInRow: 0 | 1): Grou
   }
   noteIds(lines, codes, chunk);
   return { lines: lines.map(({ code }) => code), calls, meters, callsInRow };
-}
-
-function sumByCode(codes: Uint32Array, values: Numbers, lastCode: number): Float64Array {
-  const sums = new Float64Array(lastCode + 1);
-  for (let row = 0; row < codes.length; row++)
-    (sums[codes[row] as number] as number) += values[row] as number;
-  return sums;
 }
 
 /** Keeps each line's id with the lowest hash or, for a biller whose export lists single calls, all of them. */
