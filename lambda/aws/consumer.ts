@@ -4,6 +4,7 @@ import { type Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { getOrAdd } from '../model/collections.ts';
 import type { BatchSizes } from '../stages/ingest/batch.ts';
+import type { DaySizes } from '../stages/pipeline.ts';
 import type { Deployment } from './clients.ts';
 import { LastRuns } from './last-runs.ts';
 import { jobsIn, type QueuedJob } from './queues.ts';
@@ -16,7 +17,7 @@ type JobOf<S extends Stage> = Extract<QueuedJob, { stage: S }>;
 const MB = 1024 * 1024;
 
 /** What one invocation takes on. */
-export const SIZES: BatchSizes & { rangeBytes: number; shardBytes: number; maxSmallChunks?: number } = {
+export const SIZES: BatchSizes & DaySizes & { rangeBytes: number; shardBytes: number } = {
   sharingBytes: MB / 2,
   fileBytes: 8 * MB,
   batchBytes: 64 * MB,

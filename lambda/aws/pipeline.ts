@@ -1,4 +1,4 @@
-import type { Pipeline } from '../stages/pipeline.ts';
+import type { DaySizes, Pipeline } from '../stages/pipeline.ts';
 import { announce } from './alerts/watch.ts';
 import { bucketInbox, bucketStore } from './bucket.ts';
 import type { Deployment } from './clients.ts';
@@ -7,14 +7,13 @@ import { publishMonth } from './publish.ts';
 import { enqueue } from './queues.ts';
 import { tableReceipts } from './receipts.ts';
 
-export function awsPipeline(deployment: Deployment, { shardBytes, maxSmallChunks } = SIZES): Pipeline {
+export function awsPipeline(deployment: Deployment, sizes: DaySizes = SIZES): Pipeline {
   const store = bucketStore(deployment);
   return {
+    ...sizes,
     inbox: bucketInbox(deployment),
     store,
     receipts: tableReceipts(deployment),
-    shardBytes,
-    maxSmallChunks,
     schedule: (jobs) => enqueue(deployment, jobs),
     async publish(month, report) {
       await publishMonth(deployment, month, report);

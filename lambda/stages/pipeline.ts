@@ -42,18 +42,23 @@ export interface ReconcileJob {
 /** A job only says where to look. Any job may run twice, late or half-way without harm. */
 export type Job = IngestJob | RollupJob | ReconcileJob;
 
-/**
- * All that differs between a folder and AWS. The scheduler owes the stages two things: one job at a
- * time for each partition, shard and month, and another try for a job that throws.
- */
-export interface Pipeline {
-  inbox: Inbox;
-  store: Store;
-  receipts: Receipts;
+export interface DaySizes {
   /** How many small chunks a day may have before they are merged. The default suits S3. */
   maxSmallChunks?: number;
   /** About how much of a large day's chunks one job takes. Without it, every day is worked out whole. */
   shardBytes?: number;
+  /** How much longer a day waits for more files, for each that it has. */
+  pauseMsPerFile?: number;
+}
+
+/**
+ * All that differs between a folder and AWS. The scheduler owes the stages two things: one job at a
+ * time for each partition, shard and month, and another try for a job that throws.
+ */
+export interface Pipeline extends DaySizes {
+  inbox: Inbox;
+  store: Store;
+  receipts: Receipts;
   schedule(jobs: Job[]): Promise<void>;
   /** Called before a month counts as done; with undefined when nothing is left in it. */
   publish(month: Month, report: Report | undefined): Promise<void>;

@@ -21,11 +21,13 @@ function cloudWith(...teams) {
 describe('ends as a clean folder run does', () => {
   const seeds = [0, 1, 2].flatMap((inbox) => Array.from({ length: 8 }, (_, round) => 1 + inbox + 25 * round));
   test.each(seeds)('under the faults of seed %i', async (seed) => {
-    await playSchedule(seed);
+    // Even seeds have tiny shards.
+    expect((await playSchedule(seed)).shardJobs > 0).toBe(seed % 2 === 0);
   });
 
   test.each([2, 30, 90])('when a handler is killed at write %i', async (nth) => {
     expect(await killAtWrite(nth)).toBe(true);
+    expect(await killAtWrite(2 * nth, { inShards: true })).toBe(true);
   });
 });
 

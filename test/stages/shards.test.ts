@@ -12,6 +12,10 @@ import { tangledLogs } from './tangled-logs.ts';
 const seeds = (count: number) =>
   Array.from({ length: Number(process.env.SEEDS ?? count) }, (_, index) => index + 1);
 
+/** The new model has no rate for a search, so some of its lines stay unpriced. */
+const TERMS = `discounts: [{ provider: anthropic, percent: 10 }]
+prices: [{ provider: anthropic, model: unheard-of, input: 1, output: 2 }]`;
+
 /** Notes which steps its shards take. */
 function inShards(shardBytes: number, steps = new Set<string>()) {
   const pipeline = Object.assign(new MemoryPipeline(), { shardBytes, maxSmallChunks: 0, steps });
@@ -65,9 +69,7 @@ test('tangled logs give the same reports and calls in shards as whole, before a 
     await both('closed', async (pipeline) => {
       await pipeline.close('2026-09');
       await pipeline.remove(rotated.map(([path]) => path));
-      await pipeline.drop(
-        texts([...pieces, ['tieout.yaml', ['discounts: [{ provider: anthropic, percent: 10 }]']]]),
-      );
+      await pipeline.drop(texts([...pieces, ['tieout.yaml', [TERMS]]]));
     });
   }
   // One more than the steps, for conversations.

@@ -14,7 +14,11 @@ const typed = (fields) =>
 const oneOf = (random, items) => items[random.integer(0, items.length - 1)];
 const nanos = (ms) => `${ms}000000`;
 const iso = (ms) => new Date(ms).toISOString();
-const usageOf = ({ input, output }) => ({ input_tokens: input, output_tokens: output });
+const usageOf = ({ input, output, n }) => ({
+  input_tokens: input,
+  output_tokens: output,
+  ...(n % 5 === 0 && { server_tool_use: { web_search_requests: 1 } }),
+});
 const responseOf = (call, id) => ({ id, type: 'message', model: call.model, usage: usageOf(call) });
 
 const span = ({ ms, trace, team, input, output, model }, spanId, parentSpanId, id, traceId = trace) => {
@@ -113,6 +117,8 @@ function callOf(n: number, random: Random) {
       prompt_version: oneOf(random, ['v1', 'v2', undefined]),
       customer: oneOf(random, [`customer${n % 7}`, undefined]),
       feature: oneOf(random, ['chat', undefined, undefined]),
+      // OpenRouter's lines keep every id.
+      provider: oneOf(random, ['openrouter', undefined, undefined, undefined]),
       cost: oneOf(random, [0.5, undefined]),
     },
   };

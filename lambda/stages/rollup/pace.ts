@@ -18,13 +18,24 @@ const LONGEST_PAUSE_MS = 240 * MINUTE_MS;
 /** A pause ends early when nothing has come for one of the queue's delays for each minute of it, or for this many. */
 const MOST_WAITS = 20;
 
+/** For a day and its neighbours with so many files, and so many bytes of chunks. */
+export function pauseMsFor(files: number, bytes: number, msPerFile = PAUSE_MS_PER_FILE): number {
+  const pauseMs = Math.min(msPerFile * files + PAUSE_MS_PER_BYTE * bytes, LONGEST_PAUSE_MS);
+  return pauseMs < MINUTE_MS ? 0 : pauseMs;
+}
+
 /** Notes how long the day may wait, now that it is being worked out from this plan. */
-export async function setPace(store: Store, { day, files, bytes }: Plan): Promise<void> {
-  const workMs = PAUSE_MS_PER_FILE * countOf(files, ({ length }) => length) + PAUSE_MS_PER_BYTE * bytes;
-  if (workMs < MINUTE_MS) return;
-  const seenMs = newestOf(await manifestsAround(store, day));
-  if (seenMs > 0)
-    await putJson(store, keys.pace(day), storedPace, { seenMs, pauseMs: Math.min(workMs, LONGEST_PAUSE_MS) });
+export async function setPace(
+  { store, pauseMsPerFile }: Pipeline,
+  { day, files, bytes }: Plan,
+): Promise<void> {
+  const pauseMs = pauseMsFor(
+    countOf(files, ({ length }) => length),
+    bytes,
+    pauseMsPerFile,
+  );
+  const seenMs = pauseMs && newestOf(await manifestsAround(store, day));
+  if (seenMs > 0) await putJson(store, keys.pace(day), storedPace, { seenMs, pauseMs });
 }
 
 /** Says whether the job was put off. Another is then on its way. */
@@ -32,8 +43,9 @@ export async function putOff({ store, schedule }: Pipeline, job: RollupJob): Pro
   const { partition: day, quiet } = job;
   const pace = await getJson(store, keys.pace(day), storedPace);
   if (!pace) return false;
-  const sinceMs = newestOf([...(await manifestsAround(store, day)), ...(await store.list(keys.notes(day)))]);
-  // What has come meanwhile has woken the day too.
+  // What has come meanwhile has woken the day too. Its own manifest has not: this job may have written it, and died.
+  const neighbours = (await manifestsAround(store, day)).filter(({ key }) => nameOf(key) !== day);
+  const sinceMs = newestOf([...neighbours, ...(await store.list(keys.notes(day)))]);
   if (quiet && sinceMs > quiet.sinceMs) return true;
   const waits = quiet?.waits ?? 0;
   const isQuiet = waits >= Math.min(MOST_WAITS, pace.pauseMs / MINUTE_MS);

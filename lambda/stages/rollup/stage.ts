@@ -56,6 +56,6 @@ async function rollUpDay(pipeline: Pipeline, job: RollupJob): Promise<void> {
   const terms = await configInForce(pipeline);
   const stale = await repriceDays(store, await staleDays(store, [day], terms.config), terms.prices);
   const [plan] = await summarizeOrShard(pipeline, stale, { terms });
-  if (plan) await setPace(store, plan);
+  if (plan) await setPace(pipeline, plan);
   if (!plan || plan.shards === 1) await wakeMonths();
 }

@@ -60,6 +60,8 @@ export class Cloud {
   /** Objects' times count from here, as the audit holds them against the real clock. */
   private readonly createdMs = Date.now();
   longestChain = 0;
+  /** How many have been sent. */
+  shardJobs = 0;
   /** Lower these to have small files go alone, or in ranges. */
   readonly sizes = { ...SIZES };
 
@@ -203,6 +205,7 @@ export class Cloud {
     const depth = 1 + Math.max(0, ...causes.map((message) => message.depth));
     this.longestChain = Math.max(this.longestChain, depth + 1);
     for (const { MessageBody = '', MessageGroupId } of Entries) {
+      this.shardJobs += Number('shard' in JSON.parse(MessageBody));
       this.send(QueueUrl as Stage, MessageBody, MessageGroupId, depth);
     }
     return {};

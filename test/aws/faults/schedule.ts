@@ -18,7 +18,9 @@ const SIGNED = { force: true, by: 'finance', at: '2026-10-05T09:00:00Z', reason:
 /** A line has some 200 bytes, so under the lower sizes files go alone, and in ranges. */
 const SIZES = [{}, { sharingBytes: 300, batchBytes: 2000 }, { fileBytes: 300, rangeBytes: 150 }];
 /** A chunk has some 1,500 bytes, so a day with a few files is worked out in shards. */
-const SHARDS = { shardBytes: 2000, maxSmallChunks: 0 };
+const SHARDS = { shardBytes: 1200, maxSmallChunks: 0 };
+/** A day with a file or two then waits for more. */
+const PAUSES = { pauseMsPerFile: 40_000 };
 const closings = new Map();
 const cleanRuns = new Map<number, Map<string, string>>();
 
@@ -32,7 +34,7 @@ export async function playSchedule(seed: number): Promise<Cloud> {
   // Empties the stages' cache of the last schedule's configuration, so that a seed replays alone.
   await configInForce(cloud.pipeline());
   unleash(cloud, random);
-  Object.assign(cloud.sizes, random.pick(SIZES), seed % 2 === 0 && SHARDS);
+  Object.assign(cloud.sizes, random.pick(SIZES), seed % 2 === 0 && SHARDS, seed % 3 === 0 && PAUSES);
   const waiting = historyOf(inboxFor(seed), random);
   const { intercept } = cloud;
   const pace = random.pick([0.01, 0.05, 0.3]);
@@ -69,7 +71,7 @@ export async function playSchedule(seed: number): Promise<Cloud> {
 export async function killAtWrite(nth: number, { inShards = false } = {}): Promise<boolean> {
   const seed = 1;
   const cloud = new Cloud();
-  Object.assign(cloud.sizes, inShards ? SHARDS : SIZES.at(-1));
+  Object.assign(cloud.sizes, inShards ? { ...SHARDS, ...PAUSES } : SIZES.at(-1));
   let writes = 0;
   cloud.intercept = async (call, answer) => {
     const response = await answer();

@@ -43,7 +43,8 @@ export function batchesOf(
       batch.share += shareOf(key);
     }
   }
-  return batches;
+  // A round needs a job, even if it has nothing to read.
+  return batches.filter(({ chunks }) => side === 0 || chunks.length > 0);
 }
 
 /** Another job's rows lose their source, and so count here no more than a deleted file's. */

@@ -24,10 +24,15 @@ export interface Plan {
 /** A neighbour's rows mostly stay in their columns, where a day's own may all become objects. */
 const NEIGHBOUR_WEIGHT = 0.25;
 /** A day that would make no more shards than this is quicker whole. The first step's jobs take as much. */
-const SHARDS_IN_ONE_JOB = 2;
+export const SHARDS_IN_ONE_JOB = 2;
 
 export function sidesOf(day: Day): Day[] {
   return [day, addDays(day, -1), addDays(day, 1)];
+}
+
+export function shardsFor(ownBytes: number, neighboursBytes: number, shardBytes: number): number {
+  const shards = Math.ceil((ownBytes + NEIGHBOUR_WEIGHT * neighboursBytes) / shardBytes);
+  return shards > SHARDS_IN_ONE_JOB ? shards : 1;
 }
 
 export async function planOf(pipeline: Pipeline, day: Day, view = ownView): Promise<Plan> {
@@ -49,8 +54,8 @@ export async function planOf(pipeline: Pipeline, day: Day, view = ownView): Prom
   const objects = sides.map(({ manifest }) => manifest.objects.filter(({ lost }) => !lost));
   const [own = 0, ...neighbours] = objects.map((some) => countOf(some, ({ key }) => sizes.get(key) ?? 0));
   const beside = countOf(neighbours, (bytes) => bytes);
-  const shards = Math.ceil((own + NEIGHBOUR_WEIGHT * beside) / shardBytes);
-  if (shards <= SHARDS_IN_ONE_JOB) return { ...whole, files, bytes: own + beside };
+  const shards = shardsFor(own, beside, shardBytes);
+  if (shards === 1) return { ...whole, files, bytes: own + beside };
   const share = (key: string): number => shareOf(sizes.get(key) ?? 0, SHARDS_IN_ONE_JOB * shardBytes);
   const batches = objects.flatMap((some, side) => batchesOf(side, files[side] ?? [], some, share));
   return { day, files, batches, shards, bytes: own + beside };

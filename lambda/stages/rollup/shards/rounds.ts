@@ -89,18 +89,16 @@ export async function putPiles(
 ): Promise<Pile[]> {
   const piles: Pile[] = [];
   for (const [side, selections] of rows.entries()) {
-    const chunks = deal(selections, shardOf);
-    if (chunks.size === 0) continue;
-    const pile = { key: `${prefix}-${side}`, side, offsets: new Uint32Array(shards + 1) };
-    const parts = Array.from({ length: shards }, (_, shard) => {
-      const chunk = chunks.get(shard);
-      chunks.delete(shard);
-      const bytes = chunk ? encodeChunk(chunk) : new Uint8Array();
-      pile.offsets[shard + 1] = (pile.offsets[shard] as number) + bytes.length;
-      return bytes;
-    });
-    await scratch.put(pile.key, Buffer.concat(parts));
-    piles.push(pile);
+    const parts = Array.from(deal(selections, shardOf, shards), (chunk) =>
+      chunk.rows > 0 ? encodeChunk(chunk) : new Uint8Array(),
+    );
+    const offsets = new Uint32Array(shards + 1);
+    for (const [shard, { length }] of parts.entries())
+      offsets[shard + 1] = (offsets[shard] as number) + length;
+    if (offsets[shards] === 0) continue;
+    const key = `${prefix}-${side}`;
+    await scratch.put(key, Buffer.concat(parts));
+    piles.push({ key, side, offsets });
   }
   return piles;
 }
