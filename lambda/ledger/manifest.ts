@@ -58,6 +58,7 @@ export type Manifest = z.infer<typeof storedManifest>;
 
 /** The files that count in a month: those in the inbox, and those that it, or their own month, keeps. */
 export function countedIn<File extends Contribution>(month: Month, files: File[]): File[] {
+  if (!files.some(({ keptFor }) => keptFor)) return files;
   const present = new Set(files.filter(({ keptFor }) => !keptFor).map(({ contentHash }) => contentHash));
   return files.filter(({ keptFor, months, contentHash }) => {
     if (!keptFor) return true;
@@ -89,10 +90,13 @@ export function filesOf({ files, objects }: Manifest): Contribution[] {
 }
 
 export function sourcesOf(files: Contribution[]): Set<string> {
-  return new Set(files.flatMap(({ parts }) => parts.map(({ source }) => source)));
+  const sources = new Set<string>();
+  for (const { parts } of files) for (const { source } of parts) sources.add(source);
+  return sources;
 }
 
 export function rejectionsOf(files: Contribution[]): RejectedFile[] {
+  if (!files.some(({ rejection }) => rejection)) return [];
   // The same file under a second name counts once. A file refused whole has no hash.
   const byContent = new Map(
     files.map(({ contentHash, path, rejection }) => [contentHash || path, rejection]),

@@ -1,19 +1,17 @@
-import { isDay, keys, type Partition } from '../../ledger/keys.ts';
+import { isDay, type Partition } from '../../ledger/keys.ts';
 import {
   type Contribution,
   LARGE_FILE_CALLS,
   type ListedObject,
   type Manifest,
   sourcesOf,
-  storedManifest,
 } from '../../ledger/manifest.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
-import { monthOf } from '../../model/calendar.ts';
+import { type Month, monthOf } from '../../model/calendar.ts';
 import { getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
 import type { Pipeline } from '../pipeline.ts';
-import { getManifest } from '../store/manifests.ts';
+import { getManifest, putManifest } from '../store/manifests.ts';
 import { readNotes } from '../store/notes.ts';
-import { putJson } from '../store/objects.ts';
 import { unshared } from '../store/shared-chunks.ts';
 import { compact } from './compact.ts';
 import { keeperOf } from './keep.ts';
@@ -45,8 +43,12 @@ export async function adopt(
     files.length !== before.files.length ||
     JSON.stringify([files, objects]) !== JSON.stringify([before.files, before.objects])
   ) {
-    const manifest: Manifest = { revision: before.revision + 1, files, objects, retired: [...unneeded] };
-    await putJson(store, keys.manifest(partition), storedManifest, manifest);
+    await putManifest(store, partition, {
+      revision: before.revision + 1,
+      files,
+      objects,
+      retired: [...unneeded],
+    });
   }
   await store.delete([...unneeded]);
   await onChange();
@@ -62,16 +64,16 @@ async function withReceipts(
   const files = groupBy(before.files, ({ path }) => path);
   const adoptedSources = sourcesOf(before.files);
   const added = new Map<string, ListedObject>();
+  const months = isDay(partition) ? [monthOf(partition)] : undefined;
   const keep = keeperOf(store, partition, before);
   const arrivals = new Map(before.files.map(({ contentHash, arrival = 0 }) => [contentHash, arrival]));
   for (const receipt of await unshared(store, partition, receipts, (source) => adoptedSources.has(source))) {
     const objectKeys = receipt.objects[partition];
-    const kept = await keep(files.get(receipt.path) ?? [], receipt);
+    const versions = files.get(receipt.path);
+    const kept = versions ? await keep(versions, receipt) : [];
     const arrival = arrivals.get(receipt.contentHash) ?? before.revision + 1;
-    files.set(
-      receipt.path,
-      objectKeys ? [...kept, { ...contributionOf(receipt, partition), arrival }] : kept,
-    );
+    if (objectKeys) kept.push(contributionOf(receipt, months ?? receipt.months, arrival));
+    files.set(receipt.path, kept);
 
     // Once a source is adopted, its rows may have moved: the receipt's keys are then out of date.
     const newSources = receipt.parts
@@ -90,9 +92,9 @@ async function withReceipts(
   };
 }
 
-function contributionOf(receipt: Receipt, partition: Partition): Contribution {
+/** Its fields are in their stored order, as manifests are compared and fingerprinted as text. */
+function contributionOf(receipt: Receipt, months: Month[], arrival: number): Contribution {
   const { path, contentHash, parts, calls, rejected, rejects, pathFacts, gainedByUpgrade } = receipt;
-  const months = isDay(partition) ? [monthOf(partition)] : receipt.months;
   const rejection = { path, wholeFile: receipt.status === 'rejected', rejected, rejects };
   return {
     path,
@@ -103,5 +105,6 @@ function contributionOf(receipt: Receipt, partition: Partition): Contribution {
     rejection: rejected > 0 ? rejection : undefined,
     pathFacts,
     gainedByUpgrade,
+    arrival,
   };
 }

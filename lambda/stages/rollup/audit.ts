@@ -1,15 +1,15 @@
 import pMap from 'p-map';
 import { storedExports } from '../../ledger/exports.ts';
 import { CONFIG, keys, type Partition } from '../../ledger/keys.ts';
-import { type ListedObject, storedManifest } from '../../ledger/manifest.ts';
+import type { ListedObject } from '../../ledger/manifest.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
 import { DAY_MS, monthOf } from '../../model/calendar.ts';
 import { countOf, getOrAdd } from '../../model/collections.ts';
 import type { Store, StoredObject } from '../../model/store.ts';
 import type { IngestJob, Pipeline, RollupJob } from '../pipeline.ts';
-import { getManifest } from '../store/manifests.ts';
+import { getManifest, putManifest } from '../store/manifests.ts';
 import { announce } from '../store/notes.ts';
-import { getChunk, getRequiredJson, PARALLEL, putJson, unlessUnreadable } from '../store/objects.ts';
+import { getChunk, getRequiredJson, PARALLEL, unlessUnreadable } from '../store/objects.ts';
 
 /** Far longer than a reading takes to commit. */
 const STRAY_AFTER_MS = DAY_MS;
@@ -60,13 +60,8 @@ export async function auditObjects(
   };
   const objects = await pMap(manifest.objects, marked, PARALLEL);
   const hasChanged = objects.some(({ lost }, index) => lost !== manifest.objects[index]?.lost);
-  if (hasChanged) {
-    await putJson(store, keys.manifest(partition), storedManifest, {
-      ...manifest,
-      revision: manifest.revision + 1,
-      objects,
-    });
-  }
+  if (hasChanged)
+    await putManifest(store, partition, { ...manifest, revision: manifest.revision + 1, objects });
 
   const lostSources = new Set(objects.flatMap(({ sources, lost }) => (lost ? sources : [])));
   const rereads = manifest.files.flatMap(({ path, parts, keptFor }): IngestJob[] => {
