@@ -9,6 +9,7 @@ export interface Metered {
   readUnits: number;
   writeUnits: number;
   megabytesWritten: number;
+  megabytesRead: number;
   invocations: number;
   /** AWS calls that a handler waited for. */
   calls: number;
@@ -28,13 +29,14 @@ export async function metered(cloud: Cloud, work: () => Promise<void>): Promise<
   const recomputed: string[] = [];
   const cpu = byStage(() => 0);
   const before = { ...cloud.dynamodb.units, invocations: invocationsOf(cloud) };
-  let bytesWritten = 0;
+  let [bytesWritten, bytesRead] = [0, 0];
   let running: { stage?: Stage; since: number } = { since: 0 };
 
   cloud.intercept = async ({ handler, command, input }, answer) => {
     const { Key = '', Body = '' } = input as { Key?: string; Body?: string };
     commands.push(command);
     bytesWritten += Body.length;
+    bytesRead += bytesReadBy(cloud, command, input);
     if (command === 'PutObject' && /summaries|report\.json/.test(Key)) recomputed.push(Key);
     if (running.stage) cpu[running.stage] += cpuSeconds() - running.since;
     running = { since: 0 };
@@ -56,16 +58,23 @@ export async function metered(cloud: Cloud, work: () => Promise<void>): Promise<
   return {
     s3PutsAndLists: count(/PutObject|ListObjects/),
     s3Gets: count(/GetObject|HeadObject/),
-    // Lambda receives and deletes each batch.
-    sqsRequests: count(/Message/) + 2 * invocations,
+    // Lambda receives and deletes ten messages a request, as a handler leases them.
+    sqsRequests: count(/Message/) + 2 * count(/ChangeMessageVisibility/),
     readUnits: cloud.dynamodb.units.read - before.read,
     writeUnits: cloud.dynamodb.units.write - before.write,
     megabytesWritten: bytesWritten / 1e6,
+    megabytesRead: bytesRead / 1e6,
     invocations,
     calls: commands.length,
     cpuSeconds: cpu,
     recomputed,
   };
+}
+
+export function bytesReadBy({ s3 }: Cloud, command: string, { Key = '', Range = '' }): number {
+  const size = command === 'GetObject' ? (s3.objects.get(Key)?.size ?? 0) : 0;
+  const [first = 0, last = size] = Range.match(/\d+/g)?.map(Number) ?? [];
+  return Math.max(0, Math.min(last + 1, size) - first);
 }
 
 export function summariesIn({ recomputed }: Metered): number {

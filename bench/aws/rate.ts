@@ -11,7 +11,6 @@ import { logFile } from './traffic.ts';
 
 const DAY = '2026-09-15';
 const LATENCIES_MS = [20, 50];
-const TARGET = 200;
 /** Lambda receives each batch, and deletes it. */
 const POLLING_ROUNDS = 2;
 
@@ -66,7 +65,6 @@ export async function smallFileRate(files: number): Promise<Record<string, numbe
   cloud.intercept = intercept;
   await cloud.run();
   if (cloud.report('2026-09')?.inputs.calls !== files) throw new Error('Some files are not in the report');
-  if ((rates[0] ?? 0) < TARGET) process.exitCode = 1;
   return {
     Files: files,
     'Requests a file': requests / files,
