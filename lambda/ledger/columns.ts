@@ -14,6 +14,12 @@ export class TextColumn {
     return this.offsets[row] !== this.offsets[row + 1];
   }
 
+  startsWith(row: number, prefix: Uint8Array): boolean {
+    const start = this.offsets[row] as number;
+    const isLongEnough = start + prefix.length <= (this.offsets[row + 1] as number);
+    return isLongEnough && prefix.every((byte, at) => this.bytes[start + at] === byte);
+  }
+
   /** A 31-bit hash of each row's bytes, 0 for none. Chunks store it, so it is part of the ledger's format. */
   hashes(): Uint32Array {
     const { offsets, bytes } = this;

@@ -15,13 +15,13 @@ import {
   inFileOrder,
   type Origin,
   type Origins,
-  rowsWhere,
   type Selection,
   selectionOf,
   takeRow,
   takeRows,
 } from './selection.ts';
 
+import { SpanIndex } from './span-index.ts';
 import { loggedScopes, settleSums } from './sums.ts';
 import { hasSeveralLayouts, twinsIn } from './twins.ts';
 
@@ -125,7 +125,7 @@ export function isNearMidnight(timeMs: number): boolean {
   return Math.abs(timeMs - Math.round(timeMs / DAY_MS) * DAY_MS) < NEAR_MIDNIGHT_MS;
 }
 
-/** Takes out the rows of traces, those whose id is repeated, and those near these midnights. */
+/** Takes out the rows that a trace relates to others, those whose id is repeated, and those near these midnights. */
 function takeCandidates(
   own: DayRows,
   neighbours: DayRows[],
@@ -134,8 +134,12 @@ function takeCandidates(
 ): StoredCall[] {
   const { origins, selections } = own;
   const ids = new IdIndex(selections);
-  const traced = hasSpans ? takeRows(selections, (selection) => spanRows(selection, () => true)) : [];
-  const spans = new Set(traced.flatMap(({ span, parentSpan }) => [span, parentSpan ?? span]));
+  const traces = new SpanIndex(hasSpans ? [own, ...neighbours].flatMap((day) => day.selections) : []);
+  const tracedRows = (selection: Selection): number[] => (hasSpans ? traces.relatedRows(selection) : []);
+  const traced = takeRows(selections, tracedRows);
+  const spans = new Set(traced.flatMap(({ span, parentSpan }) => [span ?? parentSpan, parentSpan ?? span]));
+  const sharesSpan = ({ chunk: { text } }: Selection, row: number): boolean =>
+    spans.has(text.span?.at(row)) || spans.has(text.parentSpan?.at(row));
   // Twice as far, so that each call near midnight comes with its repeats.
   const nearMidnight = (selection: Selection): number[] =>
     midnightsMs.flatMap((midnightMs) =>
@@ -145,9 +149,9 @@ function takeCandidates(
   for (const other of neighbours) {
     const calls = [
       takeRows(other.selections, (selection) => ids.sharedRows(selection)),
-      hasSpans
-        ? takeRows(other.selections, (selection) => spanRows(selection, (span) => spans.has(span)))
-        : [],
+      takeRows(other.selections, (selection) =>
+        tracedRows(selection).filter((row) => sharesSpan(selection, row)),
+      ),
       takeRows(other.selections, nearMidnight),
     ].flat();
     relabelKept(calls, other.origins);
@@ -176,14 +180,6 @@ function twinsAcross(midnightMs: number, calls: StoredCall[]): StoredCall[][] {
   return twinsIn([selectionOf(near)])
     .map(({ records }) => records.map(({ row }) => near[row] as StoredCall))
     .filter((twins) => new Set(twins.map(({ timeMs }) => timeMs < midnightMs)).size > 1);
-}
-
-/** The rows of a trace whose own span or parent span matches. */
-function spanRows(selection: Selection, matches: (span: string) => boolean): number[] {
-  const { span: spans, parentSpan: parents } = selection.chunk.text;
-  if (!spans && !parents) return [];
-  const isMatch = (span: string | undefined): boolean => span !== undefined && matches(span);
-  return rowsWhere(selection, (row) => isMatch(spans?.at(row)) || isMatch(parents?.at(row)));
 }
 
 function rowsNear(momentMs: number, withinMs: number, timesMs: Numbers, counts: Uint8Array): number[] {
