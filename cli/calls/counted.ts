@@ -5,7 +5,7 @@ import type { DayCalls } from '../../lambda/rollup/day-calls.ts';
 import type { Origins, Selection } from '../../lambda/rollup/selection.ts';
 import type { RowHash } from '../../lambda/rollup/shards/hashes.ts';
 import type { Pipeline } from '../../lambda/stages/pipeline.ts';
-import { storedJudge } from '../../lambda/stages/reconcile/month-report.ts';
+import { storedJudge } from '../../lambda/stages/reconcile/summaries.ts';
 import { DayReader } from '../../lambda/stages/rollup/day-reader.ts';
 import { planOf } from '../../lambda/stages/rollup/shards/plan.ts';
 import type { Pile } from '../../lambda/stages/rollup/shards/rounds.ts';

@@ -1,6 +1,6 @@
 import type { MonthHeadline } from '../../lambda/ledger/months.ts';
 import type { Receipt } from '../../lambda/ledger/receipt.ts';
-import { countOf, groupBy, sortedBy } from '../../lambda/model/collections.ts';
+import { countOf, sortedBy, sortedGroups } from '../../lambda/model/collections.ts';
 import { headlines } from '../../lambda/stages/store/months.ts';
 import { atPlace } from '../place.ts';
 import { rejectLines } from '../rejects.ts';
@@ -51,7 +51,7 @@ function countsOf(receipts: Receipt[]): string[] {
 }
 
 function formatTable(receipts: Receipt[]): string[] {
-  const groups = sortedBy(groupBy(receipts, formatOf), ([format]) => format);
+  const groups = sortedGroups(receipts, formatOf);
   const rows = groups.map(([format, group]) => [format, count(group.length), ...countsOf(group)]);
   const header = ['Read as', 'Files', 'Call records', 'Skipped', 'Rejected'];
   return table([header, ...rows], ['left', 'right', 'right', 'right', 'right']);

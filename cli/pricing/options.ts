@@ -1,6 +1,6 @@
 import { parseConfig } from '../../lambda/config/load.ts';
 import type { Config } from '../../lambda/config/schema.ts';
-import { DAY_MS, dayOf, startMs } from '../../lambda/model/calendar.ts';
+import { dayOf, noonMs } from '../../lambda/model/calendar.ts';
 import { readConfig } from '../../lambda/stages/ingest/record-config.ts';
 import { findLocal, openLocal } from '../folder/files.ts';
 
@@ -17,7 +17,7 @@ export async function loadConfig(path: string | undefined): Promise<Config> {
   return parseConfig(await readConfig(openLocal(file)));
 }
 
-/** Noon UTC, as for any call of which only the day is known. */
+/** The time that `--on` stands for. */
 export function timeOn(day = dayOf(Date.now())): number {
-  return startMs(day) + DAY_MS / 2;
+  return noonMs(day);
 }

@@ -3,15 +3,24 @@ import { formatUsd, sumOf, type Usd } from '../../pricing/money.ts';
 import type { BilledLine } from '../model/bill.ts';
 import type { Capacity } from '../model/books.ts';
 import type { Day } from '../model/calendar.ts';
-import { compositeKey, distinct, groupBy, largestFirst, sortedBy } from '../model/collections.ts';
+import {
+  compositeKey,
+  distinct,
+  groupBy,
+  largestFirst,
+  mayBeEqual,
+  sortedGroups,
+} from '../model/collections.ts';
 import { dollars, plural } from '../model/format.ts';
 import { apportion, bySpend, type Payers } from '../model/payers.ts';
 import { sourceName } from '../model/wording.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
-import { groupByDay, type Scope, UNCHARGED } from '../reconcile/difference.ts';
+import { COMMITTED_TIERS } from '../reconcile/capacity.ts';
+import { groupByDay, type Scope } from '../reconcile/difference.ts';
 import type { Logged } from '../reconcile/logs.ts';
 import { isTool, type PricedQuantity } from '../reconcile/priced-quantity.ts';
-import { COMMITTED_TIERS, type Cost } from '../reconcile/provider-bill.ts';
+import type { Cost } from '../reconcile/provider-bill.ts';
+import { UNCHARGED } from '../reconcile/topics.ts';
 
 /** The clouds' readers know their capacity by its SKU. Elsewhere only the line's words say so. */
 const CAPACITY_WORDS = /provisioned|\bptus?\b|(scale|priority) tier|reserved (capacity|throughput)/i;
@@ -19,10 +28,6 @@ const CAPACITY_WORDS = /provisioned|\bptus?\b|(scale|priority) tier|reserved (ca
 export function asCapacityIfNamed(line: BilledLine): BilledLine {
   const isNamed = line.kind === 'non_token' && !line.meter && CAPACITY_WORDS.test(line.description ?? '');
   return isNamed ? { ...line, serviceTier: 'provisioned' } : line;
-}
-
-export function isCapacity({ line }: Cost): boolean {
-  return line.kind === 'non_token' && line.serviceTier === 'provisioned';
 }
 
 /** Calls on a tier that is bought in advance, and has no price by the token, show by themselves what served them. */
@@ -86,15 +91,13 @@ function servedIn(bridge: Bridge): Served[] {
     .filter(({ meter, quantity }) => quantity > 0 && !isTool(meter))
     .map(({ scope, sku, meter, quantity, payers }) => {
       const standard = bill.tables.sku({ ...sku, serviceTier: 'standard' });
-      const rate = bill.tables.card(standard, scope.day, scope.account)?.rates[meter];
+      const rate = bill.tables.rate(standard, meter, scope);
       return { scope, sku, meter, quantity, payers, onDemand: rate && rate * BigInt(quantity) };
     });
 }
 
 export function mayServe(capacity: Scope, { account, model }: Pick<Scope, 'account' | 'model'>): boolean {
-  return (
-    (capacity.model ?? model) === model && (capacity.account ?? account) === (account ?? capacity.account)
-  );
+  return (capacity.model ?? model) === model && mayBeEqual(capacity.account, account);
 }
 
 /**
@@ -104,9 +107,9 @@ export function mayServe(capacity: Scope, { account, model }: Pick<Scope, 'accou
 export function poolsOf(lines: Cost[], bridge: Bridge): Pool[] {
   const all = lines.length > 0 ? servedIn(bridge) : [];
   const projects = new Set<string | undefined>(lines.flatMap(({ scope }) => scope.project ?? []));
-  const groups = groupBy(lines, ({ scope }) => compositeKey(scope.account, scope.project, scope.model));
-  return sortedBy(groups, ([key]) => key).map(([, own]) => {
-    const { scope } = own[0] as Cost;
+  const groups = sortedGroups(lines, ({ scope }) => compositeKey(scope.account, scope.project, scope.model));
+  return groups.map(([, own]) => {
+    const [{ scope }] = own;
     const inAccount = all.filter((each) => mayServe(scope, { ...each.scope, model: each.sku.model }));
     // A project that has no capacity may be the app's own word.
     const inProject = inAccount.filter(

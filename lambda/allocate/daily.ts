@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.ts';
 import { teamNamer } from '../config/teams.ts';
 import type { DailyRow } from '../model/allocation.ts';
 import type { Day } from '../model/calendar.ts';
-import { compositeKey, flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, flatMapOf, getOrAdd, groupBy, sortedBy, sortedGroups } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
 import { amountsByTeam, type Payers, type Share } from '../model/payers.ts';
 import type { StatementKind } from '../model/reconciliation.ts';
@@ -117,16 +117,14 @@ function shareOutUnallocated(postings: Posting[], { unallocated, teams }: Config
 
 /** In order of day. */
 export function dailyRows(postings: Posting[], { unitOf }: Organization): DailyRow[] {
-  const byDay = groupBy(
+  const byDay = sortedGroups(
     postings.filter(({ amount }) => amount !== 0n),
     ({ day }) => day,
   );
-  return flatMapOf(
-    sortedBy(byDay, ([day]) => day),
-    ([day, own]) =>
-      own.map(({ heading: { provider, account, model, kind }, team, amount }) => {
-        const { costCenter } = unitOf(team, day);
-        return { day, team, costCenter, provider, account, model, kind, amount };
-      }),
+  return flatMapOf(byDay, ([day, own]) =>
+    own.map(({ heading: { provider, account, model, kind }, team, amount }) => {
+      const { costCenter } = unitOf(team, day);
+      return { day, team, costCenter, provider, account, model, kind, amount };
+    }),
   );
 }

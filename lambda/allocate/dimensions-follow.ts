@@ -2,16 +2,17 @@ import type { Meter } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
 import { firstDayOf, monthOf } from '../model/calendar.ts';
 import type { LoggedLine, Measure } from '../model/logged-line.ts';
-import {
-  CAPACITY,
-  type Difference,
-  MONTH_EDGE,
-  PLACES,
-  type Scope,
-  UNCHARGED,
-} from '../reconcile/difference.ts';
+import { type Difference, PLACES, type Scope } from '../reconcile/difference.ts';
 import { baseMeter } from '../reconcile/priced-quantity.ts';
 import type { Sku } from '../reconcile/skus.ts';
+import {
+  CAPACITY,
+  INVOICE,
+  MONTH_EDGE,
+  QUANTITIES,
+  STATED_DISCOUNT,
+  UNCHARGED,
+} from '../reconcile/topics.ts';
 
 /** A part of one team's month: what a logged line's calls pay by one measure, or what no call accounts for. */
 export interface Spend {
@@ -46,15 +47,15 @@ const STEP_OF: Partial<Record<Difference['cause'], (typeof STEPS)[number]>> = {
 
 export function stepOf({ cause, topic }: Difference): (typeof STEPS)[number] {
   if (topic === CAPACITY) return 'capacity';
-  if (topic === 'quantities') return 'volume';
-  return topic === 'invoice' ? 'overhead' : (STEP_OF[cause] ?? 'rate');
+  if (topic === QUANTITIES) return 'volume';
+  return topic === INVOICE ? 'overhead' : (STEP_OF[cause] ?? 'rate');
 }
 
 /** False for what none of the month's logged calls caused. */
 export function concernsCalls({ cause, topic, amount }: Difference): boolean {
   if (topic === CAPACITY) return true;
   if (cause === 'unlogged_traffic' || cause === 'non_token_charge') return false;
-  return amount < 0n || (topic !== 'quantities' && topic !== MONTH_EDGE);
+  return amount < 0n || (topic !== QUANTITIES && topic !== MONTH_EDGE);
 }
 
 /** Whether it follows the whole month. Tokens that were billed a day early or late then cancel out. */
@@ -63,7 +64,9 @@ export function isMonthWide(difference: Difference): boolean {
   if (topic === CAPACITY) return true;
   if (cause === 'timing') return topic !== MONTH_EDGE;
   if (cause === 'credit') return scope.model === undefined;
-  return topic === 'stated' ? scope.day <= firstDayOf(monthOf(scope.day)) : stepOf(difference) === 'overhead';
+  return topic === STATED_DISCOUNT
+    ? scope.day <= firstDayOf(monthOf(scope.day))
+    : stepOf(difference) === 'overhead';
 }
 
 /** Those that pass, unless none does. */

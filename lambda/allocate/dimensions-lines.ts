@@ -3,9 +3,9 @@ import { monthOf } from '../model/calendar.ts';
 import { getOrAdd } from '../model/collections.ts';
 import type { LoggedLine, Measure } from '../model/logged-line.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
+import type { SplitAt } from '../reconcile/invoices.ts';
 import { Amounts } from './amounts.ts';
 import { spendOf, tableParts } from './dimensions-spend.ts';
-import type { SplitAt } from './splits.ts';
 
 /** What the calls of one logged line came to, with all that follows them. Without a line, spend that has no calls. */
 export interface LineSpend {

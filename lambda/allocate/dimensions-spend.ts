@@ -5,8 +5,10 @@ import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import type { LoggedLine, Measure } from '../model/logged-line.ts';
 import { amountsByTeam, apportion, type Payers } from '../model/payers.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
-import { type Difference, totalOf, UNCHARGED } from '../reconcile/difference.ts';
+import { type Difference, totalOf } from '../reconcile/difference.ts';
+import type { SplitAt } from '../reconcile/invoices.ts';
 import { rateKey } from '../reconcile/skus.ts';
+import { UNCHARGED } from '../reconcile/topics.ts';
 import {
   concernsCalls,
   followedBy,
@@ -16,7 +18,6 @@ import {
   stepOf,
   weigherOf,
 } from './dimensions-follow.ts';
-import type { SplitAt } from './splits.ts';
 
 /**
  * A provider's `billed + pending`, by the logged lines that it falls on. Each line starts at its table price,

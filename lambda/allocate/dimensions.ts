@@ -1,6 +1,6 @@
 import { formatCents, roundToCents } from '../../pricing/money.ts';
 import { dimensionsIn } from '../config/dimensions.ts';
-import { compareText, countOf, flatMapOf, groupBy, sortedBy } from '../model/collections.ts';
+import { compareText, countOf, flatMapOf, sortedGroups } from '../model/collections.ts';
 import {
   type DimensionReport,
   type DimensionTables,
@@ -11,11 +11,11 @@ import {
 import { inCents } from '../model/payers.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import { totalOf } from '../reconcile/difference.ts';
+import type { SplitAt } from '../reconcile/invoices.ts';
 import type { MonthInput } from '../reconcile/types.ts';
 import { lineSpendsOf, rowAmounts } from './dimensions-lines.ts';
 import { taggedSpend } from './dimensions-tags.ts';
 import { DimensionTotals } from './dimensions-totals.ts';
-import type { SplitAt } from './splits.ts';
 
 const LISTED_VALUES = 50;
 const LISTED_FOR_A_TEAM = 10;
@@ -35,10 +35,7 @@ export function dimensionsOf(
     totals: new DimensionTotals(dimension),
     teams: [] as DimensionReport['teams'],
   }));
-  for (const [team, own] of sortedBy(
-    groupBy(spends, ({ team }) => team),
-    ([team]) => team,
-  )) {
+  for (const [team, own] of sortedGroups(spends, ({ team }) => team)) {
     for (const spend of own) {
       const { amounts, rest } = rowAmounts(spend);
       for (const { totals } of sums) totals.add(spend, amounts, rest);

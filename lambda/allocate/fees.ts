@@ -1,9 +1,11 @@
 import type { LoggedLine } from '../model/logged-line.ts';
 import { type Bridge, buildBridge } from '../reconcile/bridge.ts';
-import { CAPACITY, type Charge, type Difference, UNCHARGED } from '../reconcile/difference.ts';
+import { isCapacity } from '../reconcile/capacity.ts';
+import type { Charge, Difference } from '../reconcile/difference.ts';
 import type { Logged } from '../reconcile/logs.ts';
 import type { Cost, ProviderBill } from '../reconcile/provider-bill.ts';
-import { isCapacity, isOnCommittedTier, mayServe, type Pool, poolsOf } from './capacity.ts';
+import { CAPACITY, UNCHARGED } from '../reconcile/topics.ts';
+import { isOnCommittedTier, mayServe, type Pool, poolsOf } from './capacity.ts';
 
 /** Capacity, seats and commitments cost the same whatever is used, so there are no tokens to match them with. */
 function isFee(cost: Cost): boolean {

@@ -1,5 +1,5 @@
 import { formatUsd } from '../../pricing/money.ts';
-import { byAmount, compositeKey, distinct, groupBy, sortedBy } from '../model/collections.ts';
+import { byAmount, compositeKey, distinct, sortedGroups } from '../model/collections.ts';
 import { amountsByTeam, type Inference } from '../model/payers.ts';
 import type { Reconciliation } from '../model/reconciliation.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
@@ -30,11 +30,11 @@ export function inferenceNote({ inferred, scope }: Charge): string | undefined {
 export function inferredOwnersOf(bridges: Bridge[]): Reconciliation['inferredOwners'] {
   const owners = bridges.flatMap(({ bill: { provider, periods }, charges }) => {
     const owned = charges.filter(({ inferred }) => inferred === 'equal_counts' || inferred === 'silent_team');
-    const places = groupBy(owned, ({ scope, inferred }) => compositeKey(placeOf(scope), inferred));
-    return sortedBy(places, ([key]) => key).flatMap(([, own]) => {
+    const places = sortedGroups(owned, ({ scope, inferred }) => compositeKey(placeOf(scope), inferred));
+    return places.flatMap(([, own]) => {
       const [[first], [team, ...others]] = [own, [...amountsByTeam(own).keys()]];
       // A rule has one team, so there is none to offer where several were silent.
-      if (!first?.inferred || team === undefined || others.length > 0) return [];
+      if (!first.inferred || team === undefined || others.length > 0) return [];
       const { account, project, apiKey } = first.scope;
       const days = first.inferred === 'silent_team' ? distinct(own.map(({ scope }) => scope.day)) : [];
       const [from, last] = [days[0], days.at(-1)];

@@ -1,10 +1,10 @@
 import { abs, formatUsd, sumOf, type Usd, usd } from '../../pricing/money.ts';
-import { monthOfLine } from '../bill/parts.ts';
 import { coversProvider } from '../config/owners.ts';
 import type { Bill } from '../model/bill.ts';
 import { lastDayOf, monthOf } from '../model/calendar.ts';
-import { compositeKey, groupBy } from '../model/collections.ts';
+import { compositeKey, groupBy, mayBeEqual } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
+import { monthOfLine } from '../model/terms.ts';
 import { type Account, accountName, accountNamed } from '../reconcile/accounts.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import { totalOf } from '../reconcile/difference.ts';
@@ -65,7 +65,7 @@ export function asSpend(
     const exported = bridges
       .filter((bridge) => coversProvider(first.provider, bridge.bill.provider))
       .flatMap(({ charges }) => charges)
-      .filter(({ scope }) => (first.account ?? scope.account) === (scope.account ?? first.account));
+      .filter(({ scope }) => mayBeEqual(first.account, scope.account));
     const stated = sumOf(own, ({ total }) => usd(total));
     const gap = totalOf(exported) - stated - shares;
     const readings = [0n, -paidAhead, drawn, drawn - paidAhead];

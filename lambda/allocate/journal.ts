@@ -1,10 +1,9 @@
-import { formatCents, roundToCents, sumOf, type Usd, usd } from '../../pricing/money.ts';
+import { sumOf, type Usd, usd } from '../../pricing/money.ts';
 import type { Config } from '../config/schema.ts';
 import type { JournalLine } from '../model/allocation.ts';
 import type { Settlement } from '../model/books.ts';
 import type { Month } from '../model/calendar.ts';
-import { compositeKey, distinct, groupBy, sortedBy } from '../model/collections.ts';
-import { inCents } from '../model/payers.ts';
+import { compositeKey, distinct, groupBy } from '../model/collections.ts';
 import type { Reconciliation, TeamReport } from '../model/reconciliation.ts';
 import { invoicerOf } from '../reconcile/accounts.ts';
 import { totalOf } from '../reconcile/difference.ts';
@@ -12,39 +11,6 @@ import type { MonthInput } from '../reconcile/types.ts';
 import { movementsIn } from './prepaid/index.ts';
 
 type Accounts = Config['journal'];
-
-/** What is owed to each provider that sends an invoice, in cents that sum to the teams' totals. */
-export function settlementsOf(providers: Reconciliation['providers']): Settlement[] {
-  const groups = sortedBy(
-    groupBy(providers, ({ provider }) => invoicerOf(provider)),
-    ([provider]) => provider,
-  );
-  const exact = groups.flatMap(([provider, own]) => [
-    { provider, amount: sumOf(own, ({ billed, estimated }) => usd(billed) - usd(estimated)) },
-    { provider, amount: sumOf(own, ({ pending, estimated }) => usd(pending) + usd(estimated)) },
-  ]);
-  const rounded = groupBy(inCents(exact, roundToCents(totalOf(exact))), ({ provider }) => provider);
-  return Array.from(rounded, ([provider, [billed, accrued]]) => ({
-    provider,
-    billed: formatCents(billed?.amount ?? 0n),
-    accrued: formatCents(accrued?.amount ?? 0n),
-  }));
-}
-
-/** How new facts have moved a closed month's settlements. A month that had no journal has no accrual to reverse. */
-export function settlementChanges(
-  frozen: Reconciliation,
-  booked: Settlement[] = [],
-  now: Settlement[] = [],
-): Settlement[] {
-  return distinct([...booked, ...now].map(({ provider }) => provider)).flatMap((provider) => {
-    const [before, after] = [booked, now].map((side) => side.find((each) => each.provider === provider));
-    const change = (name: 'billed' | 'accrued'): Usd => usd(after?.[name] ?? 0) - usd(before?.[name] ?? 0);
-    const accrued = frozen.settlements ? change('accrued') : 0n;
-    const billed = change('billed') + change('accrued') - accrued;
-    return billed || accrued ? { provider, billed: formatCents(billed), accrued: formatCents(accrued) } : [];
-  });
-}
 
 function expensesOf(
   { team, costCenter, statement }: TeamReport,

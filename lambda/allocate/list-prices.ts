@@ -28,7 +28,7 @@ export function listPricer({ bill, logged }: Bridge, config: Config): (charge: C
   /** A list price and the table's price for the same thing: one token, or else the day's calls. */
   function pricesOf({ scope, sku, meter, payers, kind }: Charge): (Usd | undefined)[] {
     const both = [lists, bill.tables];
-    if (sku && meter) return both.map((cards) => cards.card(sku, scope.day, scope.account)?.rates[meter]);
+    if (sku && meter) return both.map((cards) => cards.rate(sku, meter, scope));
     if (typeof payers !== 'string' || (kind !== 'pending' && kind !== 'direct')) return [];
     const place = `${scope.day} ${scope.model} ${payers}`;
     return getOrAdd(known, place, () =>

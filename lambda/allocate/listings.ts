@@ -1,6 +1,6 @@
 import { formatUsd } from '../../pricing/money.ts';
 import type { Bill } from '../model/bill.ts';
-import { compositeKey, countOf, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, countOf, sortedBy, sortedGroups } from '../model/collections.ts';
 import type { Reconciliation } from '../model/reconciliation.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import { totalOf } from '../reconcile/difference.ts';
@@ -14,12 +14,12 @@ export function unpricedOf(bridges: Bridge[]): Reconciliation['unpriced'] {
     const lines = logged
       .map(({ line }) => line)
       .filter((line) => line.unpricedReason && (line.calls === 0 || line.calls > line.callsWithoutUsage));
-    const byReason = groupBy(lines, ({ model, unpricedReason }) => compositeKey(model, unpricedReason));
-    return sortedBy(byReason, ([key]) => key).map(([, own]) => ({
+    const byReason = sortedGroups(lines, ({ model, unpricedReason }) => compositeKey(model, unpricedReason));
+    return byReason.map(([, own]) => ({
       provider,
-      model: own[0]?.model,
+      model: own[0].model,
       calls: countOf(own, (line) => line.calls - line.callsWithoutUsage),
-      reason: own[0]?.unpricedReason ?? '',
+      reason: own[0].unpricedReason ?? '',
     }));
   });
 }
@@ -27,11 +27,11 @@ export function unpricedOf(bridges: Bridge[]): Reconciliation['unpriced'] {
 export function unclassifiedOf(bridges: Bridge[]): NonNullable<Reconciliation['unclassified']> {
   return bridges.flatMap(({ bill: { provider, costs, month } }) => {
     const lines = costs.filter((cost) => cost.month === month && cost.line.kind === 'unclassified');
-    const byName = groupBy(
+    const byName = sortedGroups(
       lines.map(({ line }) => line).filter(({ amount }) => amount !== 0n),
       ({ description }) => description ?? 'no name',
     );
-    return sortedBy(byName, ([name]) => name).map(([name, own]) => ({
+    return byName.map(([name, own]) => ({
       provider,
       name,
       amount: formatUsd(totalOf(own)),

@@ -4,6 +4,7 @@ import { flatMapOf, getOrAdd, groupBy } from '../model/collections.ts';
 import { amountsByTeam, apportion, type Payers, sharedBy } from '../model/payers.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import type { Charge, Difference, Scope } from '../reconcile/difference.ts';
+import { QUANTITIES } from '../reconcile/topics.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
 import type { Part } from './losses.ts';
 import { creditsAndTax } from './overheads.ts';
@@ -48,7 +49,7 @@ export function withPayers(bridge: Bridge, { partsAt }: Splitter): Bridge {
   });
   const differences = bridge.differences.map((each) => {
     if (isOneTeam(each.payers)) return each;
-    const follows = each.topic === 'quantities' ? 'unlogged' : FOLLOWS[each.cause];
+    const follows = each.topic === QUANTITIES ? 'unlogged' : FOLLOWS[each.cause];
     return { ...each, payers: inferred(each.payers, follows, each.scope) };
   });
   const overheads = creditsAndTax(bridge, charges, (payers, scope) => inferred(payers, 'usage', scope));

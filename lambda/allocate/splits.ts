@@ -2,7 +2,7 @@ import { usd } from '../../pricing/money.ts';
 import type { Split } from '../config/books.ts';
 import { coversProvider, ruleFinder, UNALLOCATED } from '../config/owners.ts';
 import type { Config } from '../config/schema.ts';
-import { getOrAdd } from '../model/collections.ts';
+import { getOrAdd, mayBeEqual } from '../model/collections.ts';
 import { amountsByTeam, type Payers, sharedBy } from '../model/payers.ts';
 import { providerName } from '../model/wording.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
@@ -17,9 +17,6 @@ export interface Splitter {
   /** On the rules that had nothing to go by, once their spend has been asked for. */
   notes: Set<string>;
 }
-
-/** Who shares a scope of a provider's bill, if a split covers it. */
-export type SplitAt = (bill: Bridge['bill'], scope: Scope) => Payers | undefined;
 
 const NOTES = {
   usage: 'Split by logged calls',
@@ -45,9 +42,7 @@ export function splitterOf({ bill, charges }: Bridge, config: Config): Splitter 
     const [project, apiKey] = [bill.idOf(split.project), bill.idOf(split.api_key)];
     const isCall = (charge: Charge): boolean => isLogged(charge) || charge.kind === 'pending';
     const counted = split.by === 'usage' ? charges.filter(isCall) : charges;
-    const inAccount = counted.filter(
-      ({ scope }) => (scope.account ?? account) === (account ?? scope.account),
-    );
+    const inAccount = counted.filter(({ scope }) => mayBeEqual(scope.account, account));
     const inProject = inAccount.filter(({ scope }) => (project ?? scope.project) === scope.project);
     const onKey = inProject.filter(({ scope }) => (apiKey ?? scope.apiKey) === scope.apiKey);
     for (const some of [onKey, inProject, inAccount, counted]) {

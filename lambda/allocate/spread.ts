@@ -1,21 +1,19 @@
 import { divide, formatUsd, roundToCents, type Usd, usd } from '../../pricing/money.ts';
-import { monthOfLine } from '../bill/parts.ts';
 import type { Carried, TermLine } from '../ledger/carried.ts';
 import type { BilledLine } from '../model/bill.ts';
 import {
   addMonths,
-  DAY_MS,
   type Day,
+  daysApart,
   daysOf,
   firstDayOf,
   type Month,
   monthOf,
-  startMs,
 } from '../model/calendar.ts';
 import { compositeKey, flatMapOf, groupBy } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
 import type { ExportFile } from '../model/provider-export.ts';
-import { isTyped, spansMonths } from '../model/terms.ts';
+import { isTyped, monthOfLine, spansMonths } from '../model/terms.ts';
 import { providerName } from '../model/wording.ts';
 import { totalOf } from '../reconcile/difference.ts';
 import type { MonthInput } from '../reconcile/types.ts';
@@ -142,7 +140,7 @@ function nameOf({ provider, amount, description, day, lastDay }: BilledLine): st
 /** A fee's days in the month. Usage is compared with the logs a month at a time, the months beside it too. */
 function partsOf(line: BilledLine, month: Month): BilledLine[] {
   const { day: start, lastDay: end = start, amount, quantity } = line;
-  const dayNumber = (day: Day): bigint => BigInt((startMs(day) - startMs(start)) / DAY_MS);
+  const dayNumber = (day: Day): bigint => BigInt(daysApart(start, day));
   const length = dayNumber(end) + 1n;
   // Running totals are rounded, so the months' shares are whole cents and come to the amount.
   const amountAfter = (days: bigint): Usd =>
@@ -153,7 +151,10 @@ function partsOf(line: BilledLine, month: Month): BilledLine[] {
     const [before, after] = [dayNumber(day), dayNumber(lastDay) + 1n];
     return {
       ...line,
-      ...{ day, lastDay: lastDay === day ? undefined : lastDay, period: undefined, invoiceMonth: undefined },
+      day,
+      lastDay: lastDay === day ? undefined : lastDay,
+      period: undefined,
+      invoiceMonth: undefined,
       amount: amountAfter(after) - amountAfter(before),
       quantity: quantity && quantityAfter(after) - quantityAfter(before),
       listAmount: undefined,

@@ -2,7 +2,7 @@ import { divide, formatCents, formatUsd, roundToCents, sumOf, type Usd } from '.
 import { rememberedFor } from '../../pricing/remembered.ts';
 import type { Adjustment } from '../model/adjustment.ts';
 import { type Day, lastDayOf } from '../model/calendar.ts';
-import { flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { countOf, flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
 import { inCents } from '../model/payers.ts';
 import { STATEMENT_KINDS, type TeamReport, type Unit } from '../model/reconciliation.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
@@ -98,7 +98,7 @@ function reportOf(account: Account, exact: Line[], total: Usd, unit: Unit): Team
   return {
     team,
     ...unit,
-    calls: logged.reduce((calls, { line }) => calls + line.calls, 0),
+    calls: countOf(logged, ({ line }) => line.calls),
     logged: formatUsd(sumOf(logged, ({ line }) => line.cost)),
     pending: formatUsd(totalOf(exact.filter(({ heading }) => heading.kind === 'pending'))),
     total: formatCents(total),

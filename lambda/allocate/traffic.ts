@@ -4,7 +4,7 @@ import { compositeKey, getOrAdd, groupBy, sortedBy } from '../model/collections.
 import { amountsByTeam, apportion } from '../model/payers.ts';
 import { type Bridge, usageCharge } from '../reconcile/bridge.ts';
 import { type Charge, groupByDay, type Scope, totalOf } from '../reconcile/difference.ts';
-import { isUnpriced } from '../reconcile/rates/variance.ts';
+import { lacksRate } from '../reconcile/rates/variance.ts';
 
 /** Whether a charge is for logged calls, at table prices. */
 export function isLogged({ kind, cause }: Charge): boolean {
@@ -21,7 +21,7 @@ export function callsOf({ charges, variances }: Bridge): Charge[] {
   const unpriced = variances.flatMap(({ usage, claims }) => {
     const billed = totalOf(claims.filter(({ cause }) => cause === 'unpriced_model'));
     const parts =
-      billed > 0n ? apportion(billed, usage.filter(isUnpriced), (each) => BigInt(each.quantity)) : [];
+      billed > 0n ? apportion(billed, usage.filter(lacksRate), (each) => BigInt(each.quantity)) : [];
     return parts.map(([priced, amount]) => ({ ...usageCharge(priced), amount }));
   });
   return charges.filter((charge) => isLogged(charge) || isUnlogged(charge)).concat(unpriced);

@@ -1,6 +1,7 @@
 import { formatUsd, usd } from '../../pricing/money.ts';
+import { TEAM_PLACEHOLDER } from '../config/mistakes.ts';
 import { UNALLOCATED } from '../config/owners.ts';
-import { compositeKey, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, sortedGroups } from '../model/collections.ts';
 import type { Reconciliation } from '../model/reconciliation.ts';
 import type { Bridge } from '../reconcile/bridge.ts';
 import { totalOf } from '../reconcile/difference.ts';
@@ -11,20 +12,15 @@ export function unownedOf(bridges: Bridge[]): Reconciliation['unowned'] {
   return bridges
     .flatMap(({ bill: { provider }, charges }) => {
       const unowned = charges.filter(({ payers }) => payers === UNALLOCATED);
-      const byPlace = groupBy(unowned, ({ scope }) =>
+      const byPlace = sortedGroups(unowned, ({ scope }) =>
         compositeKey(scope.account, scope.project, scope.project ?? scope.apiKey),
       );
-      return sortedBy(byPlace, ([key]) => key).map(([, own]) => {
+      return byPlace.map(([, own]) => {
         const keys = new Set(own.flatMap(({ scope }) => scope.apiKey ?? []));
-        const [project, apiKey] = [own[0]?.scope.project, keys.size === 1 ? [...keys][0] : undefined];
-        const account = own[0]?.scope.account;
-        const rule = {
-          provider,
-          account,
-          project,
-          api_key: project === undefined ? apiKey : undefined,
-          team: 'TEAM',
-        };
+        const { account, project } = own[0].scope;
+        const apiKey = keys.size === 1 ? [...keys][0] : undefined;
+        const place = project === undefined ? { api_key: apiKey } : { project };
+        const rule = { provider, account, ...place, team: TEAM_PLACEHOLDER };
         const amount = formatUsd(totalOf(own));
         return { provider, account, project, apiKey, amount, snippet: ownersSnippet([rule]) };
       });

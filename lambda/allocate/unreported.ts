@@ -1,22 +1,12 @@
-import { formatCents, sumOf, usd } from '../../pricing/money.ts';
+import { formatCents, usd } from '../../pricing/money.ts';
 import type { Adjustment } from '../model/adjustment.ts';
 import type { Settlement, Unreported } from '../model/books.ts';
 import type { Month } from '../model/calendar.ts';
 import { distinct } from '../model/collections.ts';
 import { differences } from './adjustments.ts';
+import { netSettlements } from './settlements.ts';
 
 // A line that is spread over months opens no report. So the next report books a skipped month's share of it.
-
-/** Each provider's amounts in `from` less those in `less`, leaving out the providers that come to zero. */
-export function netSettlements(from: Settlement[], less: Settlement[] = []): Settlement[] {
-  return distinct([...from, ...less].map(({ provider }) => provider)).flatMap((provider) => {
-    const [billed = 0n, accrued = 0n] = (['billed', 'accrued'] as const).map((name) => {
-      const own = (each: Settlement): bigint => (each.provider === provider ? usd(each[name]) : 0n);
-      return sumOf(from, own) - sumOf(less, own);
-    });
-    return billed || accrued ? { provider, billed: formatCents(billed), accrued: formatCents(accrued) } : [];
-  });
-}
 
 /** What is `due` for each month without a report, less what earlier reports have `booked` for it. */
 export function yetToBook(due: Unreported[], booked: Unreported[]): Unreported[] {

@@ -1,8 +1,9 @@
 import type { Month } from '../model/calendar.ts';
 import { compositeKey, groupBy } from '../model/collections.ts';
 import { overlaps } from '../model/periods.ts';
+import { monthOfLine } from '../model/terms.ts';
 import type { Notes } from './notes.ts';
-import { arrivedAfter, isCost, monthOfLine, type Part, type Row, rowKey, totalSize } from './parts.ts';
+import { arrivedAfter, isCost, type Part, type Row, rowKey, rowKeyWithSize, totalSize } from './parts.ts';
 
 /**
  * Invoice lines add to the bill, each as often as any one file has it. A copy, or a file that has grown by
@@ -19,7 +20,7 @@ export function unitedAdditions(
 
   const parts = current.map((part) => {
     const repeated = new Set<Part>();
-    const rows = [...groupBy(part.rows, lineKey)].flatMap(([key, same]) => {
+    const rows = [...groupBy(part.rows, rowKeyWithSize)].flatMap(([key, same]) => {
       const holders = counted.get(key) ?? [];
       const added = same.slice(holders.length);
       counted.set(key, [...holders, ...added.map(() => part)]);
@@ -35,24 +36,16 @@ export function unitedAdditions(
     });
     // A file that repeats some of another's lines, and differs on the same days, may be its correction.
     for (const other of repeated) {
-      const isMissed = (row: Row): boolean => overlaps(row.period, part.span) && !keys.has(lineKey(row));
-      const keys = new Set(part.rows.map(lineKey));
+      const isMissed = (row: Row): boolean =>
+        overlaps(row.period, part.span) && !keys.has(rowKeyWithSize(row));
+      const keys = new Set(part.rows.map(rowKeyWithSize));
       if (inMonth(rows).length === 0 || !inMonth(other.rows).some(isMissed)) continue;
-      const [total, otherTotal] = [other, part].map((each) => totalSize(inMonth(each.rows)));
-      notes.conflicts.push({
-        path: other.path,
-        total: total ?? 0n,
-        otherPath: part.path,
-        otherTotal: otherTotal ?? 0n,
-      });
+      const [total, otherTotal] = [totalSize(inMonth(other.rows)), totalSize(inMonth(part.rows))];
+      notes.conflicts.push({ path: other.path, total, otherPath: part.path, otherTotal });
     }
     return { ...part, rows };
   });
   return { ...notes, parts: parts.filter(({ rows }) => rows.length > 0) };
-}
-
-function lineKey(row: Row): string {
-  return `${rowKey(row)} ${row.size}`;
 }
 
 /** A line is known again by all but its amount, or by its amount. */

@@ -1,5 +1,7 @@
 import { type Month, monthOf } from '../model/calendar.ts';
+import { mayBeEqual } from '../model/collections.ts';
 import type { ExportFile, ProviderExport } from '../model/provider-export.ts';
+import { isTyped } from '../model/terms.ts';
 import { chunkAt, chunkNumbers } from './chunks.ts';
 
 /**
@@ -20,12 +22,10 @@ export function withoutAmortized(files: ExportFile[], month: Month): { files: Ex
     ...file,
     exports: file.exports.filter((each) => !isAmortized(file.path, each)),
   }));
-  const others = actual.flatMap(({ exports }) => exports).filter(({ combines }) => combines !== 'additions');
+  const others = actual.flatMap(({ exports }) => exports).filter((each) => !isTyped(each));
 
   const isUncovered = ({ provider, account, costs }: ProviderExport): boolean => {
-    const own = others.filter(
-      (other) => other.provider === provider && (other.account ?? account) === (account ?? other.account),
-    );
+    const own = others.filter((other) => other.provider === provider && mayBeEqual(other.account, account));
     return costs.some(
       ({ day }) =>
         monthOf(day) === month && !own.some(({ firstDay, lastDay }) => firstDay <= day && day <= lastDay),

@@ -1,7 +1,8 @@
 import type { Month } from '../model/calendar.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { dollars } from '../model/format.ts';
-import { isCost, monthOfLine, type Part, type Row, rowKey, totalSize } from './parts.ts';
+import { monthOfLine } from '../model/terms.ts';
+import { isCost, type Part, type Row, rowKey, totalSize } from './parts.ts';
 
 /**
  * Where one download was pasted under another without its header, the days that both have come twice, mostly

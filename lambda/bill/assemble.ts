@@ -7,6 +7,7 @@ import { distinct, groupBy, setOf, sortedBy } from '../model/collections.ts';
 import { overlaps, type Period, periodOfMonth } from '../model/periods.ts';
 import type { ExportFile } from '../model/provider-export.ts';
 import { settledAmong } from '../model/sibling-chunks.ts';
+import { isTyped } from '../model/terms.ts';
 import { withTaxOverPieces } from './account-tax.ts';
 import { type Accounts, resolveAccounts } from './accounts.ts';
 import { unitedAdditions } from './additions.ts';
@@ -155,7 +156,7 @@ function ambiguousFiles(files: ExportFile[], accounts: Accounts, month: Month): 
     .filter(({ bookedThrough }) => bookedThrough === undefined)
     .flatMap(({ path, exports }) =>
       exports
-        .filter((source) => accounts.ambiguous.has(source) && source.combines !== 'additions')
+        .filter((source) => accounts.ambiguous.has(source) && !isTyped(source))
         .filter(({ usage, costs }) => [...usage, ...costs].some((line) => monthOf(line.day) === month))
         .map(
           ({ provider }) =>

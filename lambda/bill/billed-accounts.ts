@@ -4,11 +4,12 @@ import type { BilledAccount } from '../model/bill.ts';
 import { addDays, addMonths, DAY_MS, type Day, type Month } from '../model/calendar.ts';
 import { distinct } from '../model/collections.ts';
 import { dayIn, overlaps } from '../model/periods.ts';
+import { monthOfLine } from '../model/terms.ts';
 import type { Subject } from './coverage.ts';
 import { asOfMs, type Delivery } from './delivery.ts';
 import { linkedGroups } from './join.ts';
 import { disjointLabel, LABELS, labelsOf, sharesLabel } from './labels.ts';
-import { isCost, monthOfLine, type Row } from './parts.ts';
+import { isCost, type Row } from './parts.ts';
 import type { RelationOf } from './relations.ts';
 
 /** What an account billed the month before, and how far its cost exports have come. `rows` are those that count. */

@@ -2,7 +2,7 @@ import { type ChunkName, chunkName } from '../model/chunk-name.ts';
 import { groupBy } from '../model/collections.ts';
 import { type Delivery, deliveryOf } from './delivery.ts';
 import { withoutCopies } from './join.ts';
-import { type Part, rowKey } from './parts.ts';
+import { type Part, rowKeyWithSize } from './parts.ts';
 
 /** The numbers that are present in each series of chunk files. */
 export type ChunkNumbers = Map<string, ChunkName[]>;
@@ -50,7 +50,7 @@ export function numberedSeries(parts: Part[], numbers: ChunkNumbers): Part[][] {
 function withoutRepeats(chunks: Part[]): Part[] {
   const seen = new Set<string>();
   return chunks.filter((chunk) => {
-    const keys = chunk.rows.map((row) => `${rowKey(row)} ${row.size}`);
+    const keys = chunk.rows.map(rowKeyWithSize);
     const repeats = keys.filter((key) => seen.has(key)).length;
     if (repeats * 2 > Math.min(keys.length, seen.size)) return false;
     for (const key of keys) seen.add(key);

@@ -3,7 +3,7 @@ import { type ExchangeRate, rateOn } from '../config/exchange-rates.ts';
 import type { Month } from '../model/calendar.ts';
 import { sortedBy } from '../model/collections.ts';
 import type { CostLine, ExportFile, ProviderExport } from '../model/provider-export.ts';
-import { monthOfLine } from './parts.ts';
+import { monthOfLine } from '../model/terms.ts';
 
 /** An export at the rates of each line's first day, without the lines that have none. */
 export function inDollars(

@@ -1,5 +1,6 @@
 import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import type { ExportFile } from '../model/provider-export.ts';
+import { isTyped } from '../model/terms.ts';
 import type { Accounts } from './accounts.ts';
 import { withoutPastedRepeats } from './appended.ts';
 import { type ChunkNumbers, chunkNumbers, joinChunks } from './chunks.ts';
@@ -51,7 +52,7 @@ export function datasetsOf(files: ExportFile[], accounts: Accounts): Dataset[] {
       deliveries: [...byFormat.values()].flatMap((alike) =>
         withDefaultProject(deliveriesOf(alike, numbers).filter(({ rows }) => rows.length > 0)),
       ),
-      additions: parts.filter((part) => part.source.combines === 'additions'),
+      additions: parts.filter((part) => isTyped(part.source)),
     };
   });
 }

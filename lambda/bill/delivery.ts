@@ -70,6 +70,16 @@ function highest(numbers: (number | undefined)[]): number | undefined {
   return numbers.reduce((a, b) => (a === undefined || (b ?? a) > a ? b : a), undefined);
 }
 
+/** AWS, Azure and FOCUS bills have no filter, and are delivered whole. */
+export function isCloudBill({ parts }: Delivery): boolean {
+  return parts[0]?.source.combines === 'chunks';
+}
+
+/** As its file or its folder names it. */
+export function statedAccount({ parts }: Delivery): string | undefined {
+  return parts[0]?.source.account ?? parts[0]?.source.folderAccount;
+}
+
 export function hasProjects(rows: Row[]): boolean {
   return rows.some(({ line }) => line.project !== undefined);
 }

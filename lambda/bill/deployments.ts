@@ -1,9 +1,8 @@
-import { costOf, isUnpriced } from '../../pricing/cost.ts';
 import type { PriceBook, RateCard, Unpriced } from '../../pricing/types.ts';
 import type { BilledLine } from '../model/bill.ts';
 import { DAY_MS, startMs } from '../model/calendar.ts';
 import { compositeKey, groupBy } from '../model/collections.ts';
-import type { LoggedLine } from '../model/logged-line.ts';
+import { type LoggedLine, withCard } from '../model/logged-line.ts';
 
 /**
  * A call may name only a deployment, a provisioned model or an application inference profile, and so have no
@@ -46,11 +45,7 @@ function deploymentOf(lines: BilledLine[], prices: PriceBook): Deployment | unde
 
 function repriced(line: LoggedLine, deployment: Deployment, prices: PriceBook): LoggedLine {
   const named = { ...line, model: deployment.model, region: deployment.region };
-  const card = soleCard(named, deployment, prices);
-  if (isUnpriced(card)) return { ...named, unpricedReason: card.reason };
-  const cost = costOf(line.quantities, card, line.calls - line.callsWithoutUsage);
-  if (isUnpriced(cost)) return { ...named, card, unpricedReason: cost.reason };
-  return { ...named, card, cost, unpricedReason: undefined };
+  return withCard(named, soleCard(named, deployment, prices));
 }
 
 /** The line is a day's sum, so it has a price only if all of its calls had the same one. */

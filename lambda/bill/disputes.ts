@@ -2,7 +2,7 @@ import { providerOf } from '../../pricing/provider-records.ts';
 import { DAY_MS } from '../model/calendar.ts';
 import { distinctOf, flatMapOf } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
-import { compareFreshness, type Delivery, finalUntilMs } from './delivery.ts';
+import { compareFreshness, type Delivery, finalUntilMs, isCloudBill, statedAccount } from './delivery.ts';
 import { arrivedAfter } from './parts.ts';
 import { dailyTotals, type RelationOf } from './relations.ts';
 import type { Replacement } from './replacements.ts';
@@ -60,10 +60,6 @@ function isFilledIn({ counted, superseded }: Replacement): boolean {
   return isLastDay && fallsShort(superseded, counted);
 }
 
-function namesAccount({ parts: [part] }: Delivery): boolean {
-  return (part?.source.account ?? part?.source.folderAccount) !== undefined;
-}
-
 /** Ids are unique across accounts. */
 function isInOneProject({ counted, superseded }: Pick<Replacement, 'counted' | 'superseded'>): boolean {
   return [counted, superseded].every(
@@ -76,7 +72,7 @@ function isOneAccount(pair: Pair): boolean {
   return pair.some(({ counted, superseded }) => {
     const both = [counted, superseded];
     return (
-      both.every(({ delivery }) => namesAccount(delivery)) ||
+      both.every(({ delivery }) => statedAccount(delivery) !== undefined) ||
       isInOneProject({ counted, superseded }) ||
       (hasSpend(superseded) && agree(counted, superseded))
     );
@@ -122,10 +118,10 @@ function neverAgree(pair: Pair): boolean {
   const sharesId = pair.some(isInOneProject);
   return complete.every(({ counted, superseded }) => {
     // A cloud bill is redelivered whole, and a discount can restate every row of it.
-    if (counted.delivery.parts[0]?.source.combines === 'chunks' || agree(counted, superseded)) return false;
+    if (isCloudBill(counted.delivery) || agree(counted, superseded)) return false;
     // What seems a total over all projects may be the default project's own.
     if (superseded.delivery.naming === 'none' && counted.delivery.naming !== 'none') return true;
-    return !(namesAccount(counted.delivery) || sharesId) || fallsShort(counted, superseded);
+    return !(statedAccount(counted.delivery) !== undefined || sharesId) || fallsShort(counted, superseded);
   });
 }
 

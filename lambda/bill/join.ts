@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { rememberedFor } from '../../pricing/remembered.ts';
 import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import { LABELS, sharesLabel } from './labels.ts';
-import { type Part, rowKey } from './parts.ts';
+import { type Part, rowKey, rowKeyWithSize } from './parts.ts';
 
 /** Parts on their way to being one delivery. */
 export interface Group {
@@ -56,7 +56,7 @@ function sharedPrefix(a: string, b: string): number {
 }
 
 const contentOf = rememberedFor(({ source, span, rows }: Part): string => {
-  const lines = rows.map((row) => `${rowKey(row)} ${row.size}`).sort();
+  const lines = rows.map(rowKeyWithSize).sort();
   return hash(
     'sha1',
     compositeKey(source.hasMore, source.refreshedMs, span.fromMs, span.toMs) + lines.join(),

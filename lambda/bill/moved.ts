@@ -1,6 +1,7 @@
 import { getOrAdd, groupBy } from '../model/collections.ts';
 import type { ExportFile, ProviderExport } from '../model/provider-export.ts';
-import { arrivedAfter, type Row, rowKey, rowsOfExport } from './parts.ts';
+import { isTyped } from '../model/terms.ts';
+import { arrivedAfter, type Row, rowKey, rowKeyWithSize, rowsOfExport } from './parts.ts';
 
 type Folder = ProviderExport['folderAccount'];
 
@@ -19,8 +20,7 @@ export function withMovedExports(files: ExportFile[]): ExportFile[] {
 
 function mayHold(other: ProviderExport, booked: ProviderExport): boolean {
   const hasDays = other.firstDay <= booked.lastDay && booked.firstDay <= other.lastDay;
-  const isAlike = (other.combines === 'additions') === (booked.combines === 'additions');
-  return other.provider === booked.provider && hasDays && isAlike;
+  return other.provider === booked.provider && hasDays && isTyped(other) === isTyped(booked);
 }
 
 function moved(booked: ProviderExport, candidates: ProviderExport[]): ProviderExport[] {
@@ -32,7 +32,7 @@ function moved(booked: ProviderExport, candidates: ProviderExport[]): ProviderEx
         getOrAdd(index, keyOf(row), (): Folder[] => []).push(other.folderAccount);
     return new Map(rows.map((row) => [row.line, index.get(keyOf(row)) ?? []]));
   };
-  const repeats = foldersBy((row) => `${rowKey(row)} ${row.size}`);
+  const repeats = foldersBy(rowKeyWithSize);
   const isRepeated = [...repeats.values()].filter((folders) => folders.length > 0).length * 2 > rows.length;
   // Other amounts in another account's folder are a new fact. An export that had no folder may be restated in one.
   if (!isRepeated && booked.folderAccount !== undefined) return [booked];
@@ -42,9 +42,7 @@ function moved(booked: ProviderExport, candidates: ProviderExport[]): ProviderEx
   const ranked = votes.sort(([, a], [, b]) => b.length - a.length).map(([folder]) => folder);
   if (ranked.length === 0) {
     const [only, ...more] = new Set(candidates.map(({ folderAccount }) => folderAccount));
-    return [
-      more.length === 0 && booked.combines !== 'additions' ? { ...booked, folderAccount: only } : booked,
-    ];
+    return [more.length === 0 && !isTyped(booked) ? { ...booked, folderAccount: only } : booked];
   }
   const folderOf = (line: Row['line']): Folder => {
     const own = found.get(line) ?? [];

@@ -1,8 +1,9 @@
 import type { Bill, Superseded } from '../model/bill.ts';
 import type { Month } from '../model/calendar.ts';
 import { compositeKey, distinctOf, flatMapOf, getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
+import { monthOfLine } from '../model/terms.ts';
 import { type Dispute, isDisputed } from './disputes.ts';
-import { isCost, monthOfLine, type Row, totalSize } from './parts.ts';
+import { isCost, type Row, totalSize } from './parts.ts';
 import type { Replacement } from './replacements.ts';
 
 export type Notes = Pick<Bill, 'superseded' | 'conflicts' | 'gaps'>;

@@ -1,7 +1,6 @@
 import { usedMeters } from '../../pricing/meters.ts';
 import { sumOf } from '../../pricing/money.ts';
 import type { Origin } from '../model/bill.ts';
-import { type Month, monthOf } from '../model/calendar.ts';
 import { compositeKey, countOf } from '../model/collections.ts';
 import { type Period, periodOfDays } from '../model/periods.ts';
 import type { CostLine, ExportFile, ProviderExport, UsageLine } from '../model/provider-export.ts';
@@ -67,11 +66,6 @@ export function isCost(line: Row['line']): line is CostLine {
   return 'amount' in line;
 }
 
-/** The report that a line belongs in. */
-export function monthOfLine(line: Row['line']): Month {
-  return line.invoiceMonth ?? monthOf(line.day);
-}
-
 /** A row's time and dimensions, without its figures. No two pages or chunks of a delivery share one. */
 export function rowKey({ line, period }: Row): string {
   const { project, apiKey, model, serviceTier, region, band, rowId, labelsId } = line;
@@ -79,4 +73,9 @@ export function rowKey({ line, period }: Row): string {
   const sku = [model, serviceTier, region, band];
   const time = [period.fromMs, line.lastDay, line.invoiceMonth];
   return compositeKey(...time, project, apiKey, ...sku, rowId, labelsId, line.callId, ...charge);
+}
+
+/** The same for a row and its copy. */
+export function rowKeyWithSize(row: Row): string {
+  return `${rowKey(row)} ${row.size}`;
 }

@@ -1,7 +1,9 @@
 import { type Month, monthOf } from '../model/calendar.ts';
+import { mayBeEqual } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
-import { isCost, monthOfLine, type Row } from './parts.ts';
+import { isTyped, monthOfLine } from '../model/terms.ts';
+import { isCost, type Row } from './parts.ts';
 
 /**
  * Whether a new download has its say on each of an old one's lines in a month: it is for the same account and
@@ -18,13 +20,13 @@ export function redelivers(fresh: ProviderExport[], old: ProviderExport[], month
 
 /** Typed invoice lines are corrected by typing them again, their provider included. */
 function isSameBill(a: ProviderExport, b: ProviderExport): boolean {
-  if (a.combines === 'additions' || b.combines === 'additions') return a.combines === b.combines;
-  const isSameAccount = a.account === undefined || b.account === undefined || a.account === b.account;
-  return a.provider === b.provider && isSameAccount && a.usageKind === b.usageKind;
+  if (isTyped(a) || isTyped(b)) return a.combines === b.combines;
+
+  return a.provider === b.provider && mayBeEqual(a.account, b.account) && a.usageKind === b.usageKind;
 }
 
 function reaches(source: ProviderExport, line: Row['line'], month: Month): boolean {
-  if (source.combines === 'additions') return true;
+  if (isTyped(source)) return true;
   if ((isCost(line) ? source.costs : source.usage).length === 0) return false;
   // Usage billed a month late belongs to the invoice, and not to a day.
   if (monthOf(line.day) !== month) return true;

@@ -2,8 +2,7 @@ import { rememberedFor } from '../../pricing/remembered.ts';
 import { DAY_MS, type Day } from '../model/calendar.ts';
 import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import { HOUR_MS } from '../model/periods.ts';
-import type { Delivery } from './delivery.ts';
-import { hasProjects } from './delivery.ts';
+import { type Delivery, hasProjects, statedAccount } from './delivery.ts';
 import { bucketMs } from './join.ts';
 import { disjointLabel, LABELS, sharesLabel } from './labels.ts';
 import type { Row } from './parts.ts';
@@ -93,9 +92,7 @@ function compareDays(a: Map<Day, bigint>, b: Map<Day, bigint>): { days: number; 
 
 /** Two filters of one account would repeat the amounts that they share. One day in common may be partial. */
 function areTwoAccounts(a: Delivery, b: Delivery): boolean {
-  const [ours, theirs] = [a, b].map(
-    ({ parts }) => parts[0]?.source.account ?? parts[0]?.source.folderAccount,
-  );
+  const [ours, theirs] = [a, b].map(statedAccount);
   const label = disjointLabel(a, b);
   if ((ours !== undefined && ours === theirs) || label === undefined) return false;
   const { days, agreed } = compareDays(TOTALS_WITHOUT[label](a.rows), TOTALS_WITHOUT[label](b.rows));

@@ -1,5 +1,5 @@
 import { later } from '../model/periods.ts';
-import { compareFreshness, type Delivery, finalUntilMs, projectsOf } from './delivery.ts';
+import { compareFreshness, type Delivery, finalUntilMs, isCloudBill, projectsOf } from './delivery.ts';
 import { sharesLabel } from './labels.ts';
 import { arrivedAfter, type Row, totalSize } from './parts.ts';
 import { dailyTotals, type RelationOf } from './relations.ts';
@@ -76,9 +76,9 @@ function fateOfProjects(
   const isMoved = gone === gained || gone + totalSize(theirs.shared) === gained + totalSize(ours.shared);
   if (gone > 0n && isMoved && (own.naming === 'name' || totalSize(ours.shared) > 0n)) return 'moved';
 
-  // A filter repeats the amounts that it keeps. A cloud bill is delivered whole, and has no filter.
+  // A filter repeats the amounts that it keeps.
   if (relation !== 'versions' || compareFreshness(own, other) <= 0) return undefined;
-  if (own.parts[0]?.source.combines === 'chunks') return 'dropped';
+  if (isCloudBill(own)) return 'dropped';
   const before = dailyTotals(theirs.shared);
   const changed = [...dailyTotals(ours.shared)].filter(
     ([day, amount]) => (before.get(day) ?? amount) !== amount,

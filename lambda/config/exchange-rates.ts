@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseUsd } from '../../pricing/money.ts';
 import type { Day } from '../model/calendar.ts';
-import { day, decimal } from './fields.ts';
+import { day, decimal, IN_ORDER, isInOrder, isOn } from './fields.ts';
 
 export const exchangeRate = z
   .strictObject({
@@ -15,10 +15,7 @@ export const exchangeRate = z
       .refine((rate) => (parseUsd(rate) ?? 1n) > 0n, 'expected a rate above zero')
       .describe('Dollars for one unit of the currency.'),
   })
-  .refine(({ from, to }) => from === undefined || to === undefined || from <= to, {
-    path: ['to'],
-    error: 'expected a day that is not before from',
-  })
+  .refine(isInOrder, IN_ORDER)
   .describe('Converts a bill in another currency that gives no rate of its own.');
 
 export type ExchangeRate = z.output<typeof exchangeRate>;
@@ -27,9 +24,8 @@ export type ExchangeRate = z.output<typeof exchangeRate>;
 export function rateOn(rates: ExchangeRate[], currency: string, onDay: Day): ExchangeRate | undefined {
   let latest: ExchangeRate | undefined;
   for (const rate of rates) {
-    const { from = '', to = onDay } = rate;
-    const holds = rate.currency === currency && from <= onDay && onDay <= to;
-    if (holds && from >= (latest?.from ?? '')) latest = rate;
+    if (rate.currency === currency && isOn(rate, onDay) && (rate.from ?? '') >= (latest?.from ?? ''))
+      latest = rate;
   }
   return latest;
 }

@@ -1,7 +1,7 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import { providerId } from '../../pricing/providers.ts';
 import { remembered } from '../../pricing/remembered.ts';
-import type { Day } from '../model/calendar.ts';
+import { type Day, NO_END } from '../model/calendar.ts';
 import { distinct, getOrAdd, sortedBy } from '../model/collections.ts';
 import type { Split } from './books.ts';
 import { isOn } from './fields.ts';
@@ -78,7 +78,7 @@ export function ruleFinder(
   for (const byProject of rules.values()) {
     for (const [project, alike] of byProject) {
       if (alike.length > 1)
-        byProject.set(project, sortedBy(sortedBy(alike, ({ to = '~' }) => to).reverse(), rank));
+        byProject.set(project, sortedBy(sortedBy(alike, ({ to = NO_END }) => to).reverse(), rank));
     }
   }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Day, firstDayOf, lastDayOf, type Month } from '../model/calendar.ts';
+import { type Day, firstDayOf, lastDayOf, type Month, NO_END } from '../model/calendar.ts';
 import { getOrAdd, groupBy, sortedBy } from '../model/collections.ts';
 import { dates, IN_ORDER, isInOrder, isOn, label } from './fields.ts';
 
@@ -20,7 +20,7 @@ export type Team = z.output<typeof team>;
 export const teams = z.array(team).superRefine(checkLabels).superRefine(checkParents);
 
 function overlap(a: Team, b: Team): boolean {
-  return (a.from ?? '') <= (b.to ?? '~') && (b.from ?? '') <= (a.to ?? '~');
+  return (a.from ?? '') <= (b.to ?? NO_END) && (b.from ?? '') <= (a.to ?? NO_END);
 }
 
 function byLabel(entries: Team[]): Map<string, Team[]> {

@@ -7,6 +7,9 @@ export type Month = string;
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
+/** Sorts after every day, so it stands for a missing `to`, as '' does for a missing `from`. */
+export const NO_END: Day = '~';
+
 const dayNumbered = remembered((days: number) => new Date(days * DAY_MS).toISOString().slice(0, 10));
 
 export function dayOf(timeMs: number): Day {
@@ -14,6 +17,16 @@ export function dayOf(timeMs: number): Day {
 }
 
 export const startMs: (day: Day) => number = remembered((day) => Date.parse(day));
+
+/** Stands for the time of a call of which only the day is known. */
+export function noonMs(day: Day): number {
+  return startMs(day) + DAY_MS / 2;
+}
+
+/** 1 from one day to the next, and negative when `to` is the earlier. */
+export function daysApart(from: Day, to: Day): number {
+  return (startMs(to) - startMs(from)) / DAY_MS;
+}
 
 export function addDays(day: Day, days: number): Day {
   return dayOf(startMs(day) + days * DAY_MS);

@@ -85,6 +85,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The same, in the order of the keys. No group is empty. */
+export function sortedGroups<T>(items: Iterable<T>, keyOf: (item: T) => string): [string, [T, ...T[]]][] {
+  return sortedBy(groupBy(items, keyOf) as Map<string, [T, ...T[]]>, ([key]) => key);
+}
+
+/** Whether two labels are equal, or one is not known. */
+export function mayBeEqual(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}
+
 /** A map key from several labels. Labels are users' text, so no separator is safe unescaped. */
 export function compositeKey(...parts: (string | number | boolean | undefined)[]): string {
   return JSON.stringify(parts);

@@ -1,11 +1,7 @@
 import * as z from 'zod';
+import { amount, count, day } from './fields.ts';
 import { trendsSchema } from './outlook.ts';
 
-const amount = z
-  .string()
-  .regex(/^-?\d+(\.\d+)?$/)
-  .describe('Dollars.');
-const count = z.int().nonnegative();
 const share = z.number().min(0).max(1);
 const scope = { team: z.string(), provider: z.string(), model: z.string() };
 
@@ -14,8 +10,8 @@ const saving = z.object({
   ...scope,
   amount: amount.describe('At table prices. No dollar is in two savings.'),
   estimated: z.boolean(),
-  from: z.iso.date(),
-  to: z.iso.date(),
+  from: day,
+  to: day,
   evidence: z.string(),
   fix: z.string(),
 });

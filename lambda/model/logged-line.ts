@@ -1,6 +1,7 @@
+import { costOf, isUnpriced } from '../../pricing/cost.ts';
 import type { Meter, Quantities } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
-import type { PriceKey, PricePeriod, RateCard, Usage } from '../../pricing/types.ts';
+import type { PriceKey, PricePeriod, RateCard, Unpriced, Usage } from '../../pricing/types.ts';
 import type { Day } from './calendar.ts';
 import type { Call } from './call.ts';
 
@@ -95,4 +96,15 @@ export function nearThreshold(
   const isJustUnder =
     throughTokens !== undefined && throughTokens - promptTokens <= throughTokens * NEAR_SHARE;
   return isJustUnder ? 'under' : undefined;
+}
+
+/** The line at another price. */
+export function withCard(line: LoggedLine, price: RateCard | Unpriced | undefined): LoggedLine {
+  if (!price || price === line.card) return line;
+  const cost = isUnpriced(price)
+    ? price
+    : costOf(line.quantities, price, line.calls - line.callsWithoutUsage);
+  const card = isUnpriced(price) ? undefined : price;
+  if (isUnpriced(cost)) return { ...line, card, unpricedReason: cost.reason, cost: 0n };
+  return { ...line, card, unpricedReason: undefined, cost };
 }

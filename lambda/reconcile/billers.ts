@@ -1,16 +1,15 @@
 import { providerOf } from '../../pricing/provider-records.ts';
 import { remembered } from '../../pricing/remembered.ts';
 import type { Bill } from '../model/bill.ts';
-import { DAY_MS, startMs } from '../model/calendar.ts';
+import { noonMs } from '../model/calendar.ts';
 import { countOf, distinct, groupBy } from '../model/collections.ts';
-import type { LoggedLine } from '../model/logged-line.ts';
+import { type LoggedLine, withCard } from '../model/logged-line.ts';
 import { type Logged, placeLogs, tokensOf } from './logs.ts';
 import { exactlyMaking } from './match/untraced.ts';
 import { withImpliedQuantities } from './metering/implied.ts';
 import { meteringOf } from './metering/metered.ts';
 import { sizeOf } from './priced-quantity.ts';
 import { type ProviderBill, providerBill } from './provider-bill.ts';
-import { withCard } from './skus.ts';
 import type { MonthInput } from './types.ts';
 
 /** Lost lines and unlogged calls blur a count, but not by more than this factor. */
@@ -31,7 +30,7 @@ export function atBiller(line: LoggedLine, provider: string, { prices }: MonthIn
   const { serviceTier, region, account, day, card } = line;
   const model = line.model && prices.modelId(provider, line.model, account);
   const schedule = prices.schedule({ provider, model, serviceTier, region, account });
-  const price = schedule(startMs(day) + DAY_MS / 2, (card?.aboveTokens ?? 0) + 1);
+  const price = schedule(noonMs(day), (card?.aboveTokens ?? 0) + 1);
   return withCard({ ...line, provider, model, loggedProvider: line.provider }, price);
 }
 

@@ -3,7 +3,7 @@ import { monthOf } from '../model/calendar.ts';
 import { flatMapOf } from '../model/collections.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { Payers } from '../model/payers.ts';
-import { type Charge, chargeFor, type Difference, MONTH_EDGE, type Scope } from './difference.ts';
+import { type Charge, chargeFor, type Difference, type Scope } from './difference.ts';
 import { withDoubts } from './doubts.ts';
 import type { Logged } from './logs.ts';
 import { inferencesOf, matchMonth } from './match/month.ts';
@@ -13,6 +13,7 @@ import { explainRates } from './rates/rules.ts';
 import { netOfStated, statedDiscounts } from './rates/stated-discounts.ts';
 import { rateDifferences } from './rates/value.ts';
 import { type RateDifference, type RateVariance, usagePayers } from './rates/variance.ts';
+import { MONTH_EDGE, NO_TRACE } from './topics.ts';
 import { explainVolumes } from './volume/index.ts';
 
 /** One provider's month. `logged + Σ differences` is its bill, and `Σ charges` its bill and what is pending. */
@@ -46,7 +47,7 @@ export function buildBridge(lines: LoggedLine[], opened: ProviderBill): Bridge {
   const spend = [...usage.map(usageCharge), ...rates, ...stated];
   const differences: Difference[] = [
     ...uncovered.filter(isLoggedInMonth).map((item) => pendingCalls(item, undefined)),
-    ...untraced.filter(isLoggedInMonth).map((item) => pendingCalls(item, 'no trace')),
+    ...untraced.filter(isLoggedInMonth).map((item) => pendingCalls(item, NO_TRACE)),
     ...covered.filter((item) => item.inMonth !== inMonth(item)).map(acrossZones),
     ...withDoubts(volumes.differences.filter(inMonth), netOfStated(rates, stated, bill), matched),
   ];

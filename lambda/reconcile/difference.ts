@@ -17,12 +17,6 @@ export const PLACE_READERS: ((scope: Scope) => string | undefined)[] = [
   ({ apiKey }) => apiKey,
 ];
 
-/** Topics that more than one rule gives. */
-export const MONTH_EDGE = 'month edge';
-export const CAPACITY = 'provisioned capacity';
-export const UNCHARGED = 'uncharged';
-export const UNSETTLED = 'unsettled';
-
 /** Where spend falls at one provider. A dimension is undefined when it is not known. */
 export interface Scope {
   /** The bill's day, or the first of several that the bill does not tell apart. */

@@ -9,6 +9,7 @@ import { bySpend, type Payers } from '../model/payers.ts';
 import { type Account, accountNamed, invoicerOf } from './accounts.ts';
 import type { Bridge } from './bridge.ts';
 import { type Charge, chargeFor, type Difference, type Scope, totalOf } from './difference.ts';
+import { INVOICE } from './topics.ts';
 import type { MonthInput } from './types.ts';
 
 export interface Invoice extends Account {
@@ -45,7 +46,7 @@ export function invoicesOf({ config, month, logged }: MonthInput, bill: Bill): I
 }
 
 /** Who shares a scope's spend, where a `splits` rule says. */
-type SplitAt = (bill: Bridge['bill'], scope: Scope) => Payers | undefined;
+export type SplitAt = (bill: Bridge['bill'], scope: Scope) => Payers | undefined;
 
 /** Makes each invoiced account's bill its invoice. An invoice covers the whole month, so nothing stays pending. */
 export function withInvoices(bridges: Bridge[], invoices: Invoice[], splitAt: SplitAt): Bridge[] {
@@ -99,7 +100,7 @@ function withInvoice(
   const spend = own.filter(({ kind }) => kind !== 'credit' && kind !== 'tax');
   const rest: Difference = {
     cause: isRounding ? 'rounding' : 'unexplained',
-    topic: isRounding ? undefined : 'invoice',
+    topic: isRounding ? undefined : INVOICE,
     scope,
     amount,
     payers: splitAt(main.bill, scope) ?? bySpend(spend, main.bill.teamOf(scope)),

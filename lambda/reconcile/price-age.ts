@@ -1,6 +1,6 @@
 import { formatUsd, sumOf } from '../../pricing/money.ts';
 import type { PriceBook } from '../../pricing/types.ts';
-import { compositeKey, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, sortedGroups } from '../model/collections.ts';
 import type { Reconciliation } from '../model/reconciliation.ts';
 import type { Bridge } from './bridge.ts';
 import { totalOf } from './difference.ts';
@@ -18,14 +18,14 @@ export function pricesUsed(bridges: Bridge[], { version, checkedOn }: PriceBook)
     ),
   );
   const unchecked = sumOf(lines, ({ day, cost }) => (day > checkedOn ? cost : 0n)) + totalOf(unlogged);
-  const overdue = groupBy(
+  const overdue = sortedGroups(
     lines.filter(({ day, card }) => day > (card?.promisedUntil ?? day)),
     ({ provider, card }) => compositeKey(provider, card?.model, card?.promisedUntil),
   );
-  const promotions = sortedBy(overdue, ([key]) => key).map(([, own]) => ({
-    provider: own[0]?.provider ?? '',
-    model: own[0]?.card?.model ?? '',
-    promisedUntil: own[0]?.card?.promisedUntil ?? '',
+  const promotions = overdue.map(([, own]) => ({
+    provider: own[0].provider,
+    model: own[0].card?.model ?? '',
+    promisedUntil: own[0].card?.promisedUntil ?? '',
     amount: formatUsd(sumOf(own, ({ cost }) => cost)),
   }));
   return { version, checkedOn, unchecked: formatUsd(unchecked), promotions };

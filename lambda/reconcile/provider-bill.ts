@@ -1,25 +1,18 @@
 import { type Meter, usedMeters } from '../../pricing/meters.ts';
-import { DOLLAR, sumOf, type Usd, usd } from '../../pricing/money.ts';
+import { DOLLAR, type Usd, usd } from '../../pricing/money.ts';
 import { providerId } from '../../pricing/providers.ts';
 import { rememberedFor } from '../../pricing/remembered.ts';
 import { isInForce, oldestFirst } from '../../pricing/tables/periods.ts';
 import { idResolver, projectsByTeam, type TeamScope, teamResolver } from '../config/owners.ts';
 import type { Config } from '../config/schema.ts';
 import type { Bill, BilledLine, Coverage, MeteredLine } from '../model/bill.ts';
-import {
-  addDays,
-  DAY_MS,
-  type Day,
-  firstDayOf,
-  lastDayOf,
-  type Month,
-  monthOf,
-  startMs,
-} from '../model/calendar.ts';
+import { addDays, type Day, firstDayOf, lastDayOf, type Month, noonMs } from '../model/calendar.ts';
 import { distinctOf, getOrAdd, groupBy } from '../model/collections.ts';
+import { monthOfLine } from '../model/terms.ts';
 import { linesOf } from './bill-lines.ts';
+import { type CapacityTest, capacityTest } from './capacity.ts';
 import { type Covered, coverageOf, type Place } from './coverage.ts';
-import { groupByDay, type Scope } from './difference.ts';
+import type { Scope } from './difference.ts';
 import { namesOn, unnamedAccountsOf } from './names.ts';
 import { type Periods, periodsOf, startOfLine } from './periods.ts';
 import { isTool } from './priced-quantity.ts';
@@ -60,7 +53,7 @@ export interface ProviderBill {
   /** True when `tieout.yaml` has rates or discounts for single accounts. */
   hasAccountRates: boolean;
   /** Whether capacity that is paid for by the hour, and not by the token, may have served some usage. */
-  mayBeOnCapacity(usage: { scope: Scope; sku: Sku }): boolean;
+  mayBeOnCapacity: CapacityTest;
   /** The bill's name for an account that a folder calls otherwise. */
   accountOf(label: string | undefined): string | undefined;
   /** For each model that shares a SKU with others, the one that the bill's lines name. */
@@ -96,7 +89,7 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
   const lines = (usage as Line[]).concat(costs);
   const names = [...namesOn(provider, lines), ...config.names];
   const idOf = idResolver(names, provider);
-  const aliases = (whole.accountAliases ?? []).filter((alias) => alias.provider === provider);
+  const aliases = whole.accountAliases.filter((alias) => alias.provider === provider);
   const accountOf: ProviderBill['accountOf'] = (label) =>
     aliases.find(({ alias }) => alias === label)?.account ?? label;
   const resolveTeam = teamResolver({ ...config, names }, accountOf);
@@ -121,7 +114,7 @@ export function providerBill(provider: string, input: MonthInput, whole: Bill): 
     const scope = before && before.line.model === line.model ? before.scope : scopeOf(line);
     const owner = before?.owner ?? teamOf(scope);
     const sku = tables.sku({ model: scope.model, serviceTier, region, band });
-    const entry = { line, scope, sku, owner, month: line.invoiceMonth ?? monthOf(line.day) };
+    const entry = { line, scope, sku, owner, month: monthOfLine(line) };
     previous = entry;
     return entry;
   }
@@ -201,30 +194,9 @@ function sharedModels(costs: Cost[], idOf: (name: string) => string): ProviderBi
   );
 }
 
-/** Tiers that run on capacity bought in advance. */
-export const COMMITTED_TIERS = /^(priority|scale|provisioned)$/;
-
-/** Capacity that is billed by the day serves only on its days. A reservation is paid at once, and serves on any. */
-function capacityTest(costs: Cost[]): ProviderBill['mayBeOnCapacity'] {
-  const bought = costs.filter(({ line }) => line.kind === 'non_token' && line.serviceTier === 'provisioned');
-  const amountOf = (some: Cost[]): Usd => sumOf(some, ({ line }) => line.amount);
-  const groups = groupBy(bought, ({ scope }) => `${scope.account} ${scope.model}`);
-  const places = Array.from(groups.values(), (own) => {
-    const [byDay, total] = [groupByDay(own), amountOf(own)];
-    const isDaily = [...byDay.values()].every((lines) => 2n * amountOf(lines) < total);
-    return { ...own[0]?.scope, days: isDaily ? byDay : undefined };
-  });
-  return ({ scope, sku }) =>
-    COMMITTED_TIERS.test(sku.serviceTier ?? '') ||
-    places.some(
-      ({ account, model = sku.model, days }) =>
-        model === sku.model && account === (scope.account ?? account) && (days?.has(scope.day) ?? true),
-    );
-}
-
 function contractRatio({ discounts }: Config, provider: string, day: Day, account: string | undefined): Usd {
   const own = discounts.filter((each) => each.provider === provider && each.model === undefined);
-  const current = oldestFirst(own.filter((each) => isInForce(each, startMs(day) + DAY_MS / 2)));
+  const current = oldestFirst(own.filter((each) => isInForce(each, noonMs(day))));
   const inForce =
     current.findLast((each) => each.account === account) ?? current.findLast((each) => !each.account);
   return DOLLAR - usd(inForce?.percent ?? 0) / 100n;

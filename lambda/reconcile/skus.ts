@@ -1,12 +1,12 @@
 import { cardInAccount } from '../../pricing/account-card.ts';
-import { costOf, isUnpriced } from '../../pricing/cost.ts';
 import type { Meter } from '../../pricing/meters.ts';
+import type { Usd } from '../../pricing/money.ts';
 import { remembered, rememberedFor } from '../../pricing/remembered.ts';
 import { CONTRACT_SOURCE } from '../../pricing/tables/table.ts';
-import type { PriceBook, RateCard, Unpriced } from '../../pricing/types.ts';
-import { DAY_MS, type Day, startMs } from '../model/calendar.ts';
+import type { PriceBook, RateCard } from '../../pricing/types.ts';
+import { type Day, noonMs } from '../model/calendar.ts';
 import { getOrAdd } from '../model/collections.ts';
-import type { LoggedLine } from '../model/logged-line.ts';
+import { type LoggedLine, withCard } from '../model/logged-line.ts';
 
 /** What a rate card is chosen by. A field is undefined when the source does not give it. */
 export interface Sku {
@@ -37,6 +37,7 @@ export interface RateCards {
   sku(dimensions: Sku): Sku;
   completed(stated: Sku, fallback: Sku): Sku;
   card(sku: Sku, day: Day, account?: string): RateCard | undefined;
+  rate(sku: Sku, meter: Meter, place: { day: Day; account: string | undefined }): Usd | undefined;
   /** A logged line at the rates of the account that it turns out to be in. */
   inAccount(line: LoggedLine, account: string | undefined): LoggedLine;
 }
@@ -62,44 +63,32 @@ export function rateCardsOf(
 
   function lookUp({ band, ...key }: Sku, day: Day, account: string | undefined): RateCard | null {
     const schedule = prices.schedule({ provider, ...key, account });
-    const noonMs = startMs(day) + DAY_MS / 2;
-    const base = schedule(noonMs, 0);
+
+    const base = schedule(noonMs(day), 0);
     const above = 'rates' in base && band === 'long' ? base.throughTokens : undefined;
-    const card = above === undefined ? base : schedule(noonMs, above + 1);
+    const card = above === undefined ? base : schedule(noonMs(day), above + 1);
     return 'rates' in card ? card : null;
+  }
+
+  function card(of: Sku, day: Day, account?: string): RateCard | undefined {
+    const contract = contractOf(account);
+    const key = contract ? day + contract : day;
+    const known = cards.get(of)?.get(key);
+    if (known !== undefined) return known ?? undefined;
+    const byDay = getOrAdd(cards, of, () => new Map<Day, RateCard | null>());
+    return getOrAdd(byDay, key, () => lookUp(of, day, contract)) ?? undefined;
   }
 
   return {
     sku,
     completed: (stated, fallback) => sku(completed(stated, fallback)),
-    card(of, day, account) {
-      const contract = contractOf(account);
-      const key = contract ? day + contract : day;
-      const known = cards.get(of)?.get(key);
-      if (known !== undefined) return known ?? undefined;
-      return (
-        getOrAdd(
-          getOrAdd(cards, of, () => new Map()),
-          key,
-          () => lookUp(of, day, contract),
-        ) ?? undefined
-      );
-    },
+    card,
+    rate: (of, meter, { day, account }) => card(of, day, account)?.rates[meter],
     inAccount(line, account) {
       const contract = contractOf(account);
       return contract ? withCard(line, cardInAccount(prices, line, contract)) : line;
     },
   };
-}
-
-export function withCard(line: LoggedLine, price: RateCard | Unpriced | undefined): LoggedLine {
-  if (!price || price === line.card) return line;
-  const cost = isUnpriced(price)
-    ? price
-    : costOf(line.quantities, price, line.calls - line.callsWithoutUsage);
-  const card = isUnpriced(price) ? undefined : price;
-  if (isUnpriced(cost)) return { ...line, card, unpricedReason: cost.reason, cost: 0n };
-  return { ...line, card, unpricedReason: undefined, cost };
 }
 
 /** Names one of a model's rates. */

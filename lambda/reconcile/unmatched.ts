@@ -1,6 +1,6 @@
 import { providerId } from '../../pricing/providers.ts';
 import { coversProvider } from '../config/owners.ts';
-import { firstDayOf, lastDayOf } from '../model/calendar.ts';
+import { firstDayOf, lastDayOf, NO_END } from '../model/calendar.ts';
 import { compositeKey, distinct, getOrAdd } from '../model/collections.ts';
 import { nearestName } from '../model/nearest.ts';
 import type { Unmatched } from '../model/reconciliation.ts';
@@ -32,7 +32,7 @@ function namesAt({ bill, logged }: Bridge): Names {
 export function unmatchedOf(bridges: Bridge[], invoices: Invoice[], input: MonthInput): Unmatched[] {
   const { month, config, prices } = input;
   const [firstDay, lastDay] = [firstDayOf(month), lastDayOf(month)];
-  const isInForce = ({ from = '', to = '~' }: Pick<Rule, 'from' | 'to'>): boolean =>
+  const isInForce = ({ from = '', to = NO_END }: Pick<Rule, 'from' | 'to'>): boolean =>
     from.slice(0, 10) <= lastDay && to >= firstDay;
   const [owners, discounts] = [config.owners.filter(isInForce), config.discounts.filter(isInForce)];
   const splits = config.splits.filter(isInForce);

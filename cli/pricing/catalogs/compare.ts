@@ -1,4 +1,4 @@
-import { DAY_MS, type Day, startMs } from '../../../lambda/model/calendar.ts';
+import { DAY_MS, type Day, noonMs } from '../../../lambda/model/calendar.ts';
 import { isUnpriced } from '../../../pricing/cost.ts';
 import { formatUsd, usd } from '../../../pricing/money.ts';
 import type { PriceBook, RateCard } from '../../../pricing/types.ts';
@@ -38,8 +38,8 @@ function hasRates(card: RateCard, rates: TokenRates): boolean {
  */
 export function compare(book: PriceBook, quote: Quote, day: Day, mayBeStale = false): Comparison {
   const schedule = book.schedule({ provider: quote.provider, model: quote.name });
-  const noonMs = startMs(day) + DAY_MS / 2;
-  const card = schedule(noonMs, 0);
+  const atMs = noonMs(day);
+  const card = schedule(atMs, 0);
   if (isUnpriced(card)) return { status: quote.rates.input === undefined ? 'no rate' : 'missing' };
 
   const agreesAt = (timeMs: number): boolean =>
@@ -47,14 +47,14 @@ export function compare(book: PriceBook, quote: Quote, day: Day, mayBeStale = fa
       const own = schedule(timeMs, band.tokens + 1);
       return !isUnpriced(own) && hasRates(own, band);
     });
-  if (agreesAt(noonMs)) return { status: 'agrees' };
+  if (agreesAt(atMs)) return { status: 'agrees' };
 
   const isPeakAt = (timeMs: number): boolean => (schedule(timeMs, 0) as RateCard).isPeak === true;
-  const otherHours = HOURS.map((ms) => noonMs + ms).filter((timeMs) => isPeakAt(timeMs) !== card.isPeak);
+  const otherHours = HOURS.map((ms) => atMs + ms).filter((timeMs) => isPeakAt(timeMs) !== card.isPeak);
   const explanations: [boolean, string][] = [
     [otherHours.some(agreesAt), 'the rate of other hours'],
-    [COMING_DAYS.some((ms) => agreesAt(noonMs + ms)), 'a rate that begins later'],
-    [mayBeStale && PAST_WEEKS.some((ms) => agreesAt(noonMs - ms)), 'a rate that has ended'],
+    [COMING_DAYS.some((ms) => agreesAt(atMs + ms)), 'a rate that begins later'],
+    [mayBeStale && PAST_WEEKS.some((ms) => agreesAt(atMs - ms)), 'a rate that has ended'],
     [
       card.rates.output_image !== card.rates.output &&
         quote.rates.output !== undefined &&

@@ -1,6 +1,6 @@
 import { roundToCents, type Usd, usd } from '../../../pricing/money.ts';
 import type { Purchase } from '../../config/books.ts';
-import { addDays, type Day, daysBetween, type Month, monthOf } from '../../model/calendar.ts';
+import { addDays, type Day, daysBetween, type Month, monthOf, NO_END } from '../../model/calendar.ts';
 import { getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
 
 /** What is left of one purchase. */
@@ -34,7 +34,7 @@ export function replay(
   asOf: Day,
 ): { months: Map<Month, Movements>; left: Credits[] } {
   const bought = groupBy(
-    sortedBy(purchases, ({ date, expires = '~' }) => date + expires),
+    sortedBy(purchases, ({ date, expires = NO_END }) => date + expires),
     ({ date }) => date,
   );
   const months = new Map<Month, Movements>();

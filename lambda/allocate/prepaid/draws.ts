@@ -3,7 +3,7 @@ import { providerId } from '../../../pricing/providers.ts';
 import type { Purchase } from '../../config/books.ts';
 import { coversProvider } from '../../config/owners.ts';
 import type { Day } from '../../model/calendar.ts';
-import { compositeKey, groupBy, sortedBy } from '../../model/collections.ts';
+import { compositeKey, sortedGroups } from '../../model/collections.ts';
 import { apportion } from '../../model/payers.ts';
 import type { Bridge } from '../../reconcile/bridge.ts';
 import { type Charge, totalOf } from '../../reconcile/difference.ts';
@@ -18,9 +18,11 @@ export interface Balance {
 }
 
 export function balancesOf(purchases: Purchase[]): Balance[] {
-  const groups = groupBy(purchases, ({ provider, account }) => compositeKey(providerId(provider), account));
-  return sortedBy(groups, ([key]) => key).map(([, own]) => {
-    const { provider, account } = own[0] as Purchase;
+  const groups = sortedGroups(purchases, ({ provider, account }) =>
+    compositeKey(providerId(provider), account),
+  );
+  return groups.map(([, own]) => {
+    const [{ provider, account }] = own;
     return { provider: providerId(provider), account, purchases: own };
   });
 }
@@ -56,10 +58,7 @@ export function useOf(balance: Balance, all: Balance[], bridges: Bridge[]): Use 
       billed.push({ day: dayInMonth(scope.day), amount: -amount });
     }
   }
-  const days = sortedBy(
-    groupBy(billed, ({ day }) => day),
-    ([day]) => day,
-  )
+  const days = sortedGroups(billed, ({ day }) => day)
     .map(([day, own]) => ({ day, amount: totalOf(own) }))
     .filter(({ amount }) => amount > 0n);
   // A credit note lowers all the month's days alike.

@@ -1,7 +1,7 @@
 import { usd } from '../../../pricing/money.ts';
 import type { Purchase } from '../../config/books.ts';
 import { coversProvider } from '../../config/owners.ts';
-import { DAY_MS, startMs } from '../../model/calendar.ts';
+import { daysApart } from '../../model/calendar.ts';
 import type { CostLine, ExportFile, ProviderExport } from '../../model/provider-export.ts';
 import { isTyped } from '../../model/terms.ts';
 
@@ -14,7 +14,7 @@ const [NAMED_DAYS, UNNAMED_DAYS] = [31, 3];
 function isLineOf(purchase: Purchase, line: CostLine, source: ProviderExport): boolean {
   const { day, lastDay, description = '', kind, model, meter, team, currency } = line;
   if (kind === 'tax' || model || meter || team || currency) return false;
-  const days = Math.abs(startMs(day) - startMs(purchase.date)) / DAY_MS;
+  const days = Math.abs(daysApart(purchase.date, day));
   if (PURCHASE_WORDS.test(description)) return days <= NAMED_DAYS;
   return isTyped(source) && lastDay === undefined && BARE_WORDS.test(description) && days <= UNNAMED_DAYS;
 }

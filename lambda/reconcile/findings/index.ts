@@ -9,6 +9,7 @@ import { providerName, withName } from '../../model/wording.ts';
 import type { Bridge } from '../bridge.ts';
 import { totalOf } from '../difference.ts';
 import { displayNames } from '../display-names.ts';
+import { INVOICE } from '../topics.ts';
 import { acceptanceOf, type Candidate } from './acceptance.ts';
 import { CAUSE_TERMS } from './causes.ts';
 import { evidenceOf } from './evidence.ts';
@@ -124,7 +125,7 @@ function findingOf(
   const model = differences[0]?.scope.model;
   const byName = sortedBy(amountsByTeam(differences), ([team]) => team);
   const teams = largestFirst(byName, ([, share]) => share);
-  const hasCalls = cause !== 'tax' && cause !== 'credit' && cause !== 'rounding' && topic !== 'invoice';
+  const hasCalls = cause !== 'tax' && cause !== 'credit' && cause !== 'rounding' && topic !== INVOICE;
   return {
     id,
     cause,

@@ -1,9 +1,8 @@
 import { once, remembered } from '../../../pricing/remembered.ts';
 import { distinctOf, groupBy } from '../../model/collections.ts';
-import type { Difference, Scope } from '../difference.ts';
-import { groupByDay } from '../difference.ts';
-import type { ProviderBill } from '../provider-bill.ts';
-import { placesOn } from '../provider-bill.ts';
+import { type Difference, groupByDay, type Scope } from '../difference.ts';
+import { type ProviderBill, placesOn } from '../provider-bill.ts';
+import { INVOICE } from '../topics.ts';
 
 export type KeysOf = (difference: Difference) => string[];
 
@@ -16,7 +15,7 @@ export function keyFinder(bill: ProviderBill): KeysOf {
   });
   return ({ scope: { day, account, project, apiKey, model }, topic }) => {
     if (apiKey !== undefined) return [apiKey];
-    if (topic === 'invoice') return [];
+    if (topic === INVOICE) return [];
     const { all, byProject } = keyedOn(day);
     const near = project === undefined ? all : byProject.get(project);
     const isOwn = (each: Scope): boolean => each.account === account && each.model === (model ?? each.model);

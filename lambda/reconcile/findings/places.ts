@@ -6,6 +6,7 @@ import {
   largestFirst,
   pairKey,
   sortedBy,
+  sortedGroups,
 } from '../../model/collections.ts';
 import { hashText } from '../../model/fingerprint.ts';
 import type { Cause } from '../../model/reconciliation.ts';
@@ -63,8 +64,8 @@ export function placesOf(
   const alike = groupBy(differences, ({ scope, topic }) => pairKey(scope.account, topic));
   const places = [...alike.values()].flatMap((own) => {
     const common = { cause, provider, account: own[0]?.scope.account, topic: own[0]?.topic };
-    const byName = groupBy(own, ({ scope }) => (per === 'account' ? '' : (scope[per] ?? '')));
-    const named = sortedBy(byName, ([name]) => name).map(([name, differences]) => ({ name, differences }));
+    const byName = sortedGroups(own, ({ scope }) => (per === 'account' ? '' : (scope[per] ?? '')));
+    const named = byName.map(([name, differences]) => ({ name, differences }));
     return fewest(
       named.map((place) => ({ ...common, ...place })),
       isListed,

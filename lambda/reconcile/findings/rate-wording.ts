@@ -1,5 +1,6 @@
 import { DOLLAR, usd } from '../../../pricing/money.ts';
 import { percentOff, times } from '../rates/variance.ts';
+import { INVOICE, QUANTITIES, STATED_DISCOUNT, UNCHARGED } from '../topics.ts';
 import { discountSnippet, isForSomeProjects, isOvercharge, priceSnippet } from './snippets.ts';
 import type { Problem, Wording } from './types.ts';
 import { describeRates } from './words.ts';
@@ -17,7 +18,7 @@ export function serviceTier(problem: Problem): Wording {
       routine: true,
     };
   }
-  if (topic === 'uncharged') {
+  if (topic === UNCHARGED) {
     return {
       summary: `Calls to ${subject} worth ${money} ran on committed capacity ${dates}, which ${biller}'s cost export leaves out.`,
       nextStep:
@@ -53,7 +54,7 @@ export function priceChange(problem: Problem): Wording {
 /** The topic is the percentage off table prices, or `stated` for a row of the bill that names none. */
 export function discount(problem: Problem): Wording {
   const { topic = '0', bill, account, from, biller, dates, money, raisesBill } = problem;
-  if (topic === 'stated') {
+  if (topic === STATED_DISCOUNT) {
     return {
       summary: `${biller}'s bill ${raisesBill ? 'takes back' : 'states'} a discount of ${money} ${dates}.`,
       nextStep: 'Nothing to do, unless your contract gives more.',
@@ -126,12 +127,12 @@ export function unexplained(problem: Problem): Wording {
   const by = moreOrLess(problem);
   const billed = `${biller} billed ${by} for ${subject} ${dates}`;
   const byTopic: Record<string, Wording> = {
-    invoice: {
+    [INVOICE]: {
       summary: `${biller}'s invoice${account ? ` for account ${account}` : ''} is ${by} than its exports account for. The teams share the difference by their spend.`,
       nextStep:
         'Look on the invoice for what exports leave out, such as committed capacity, credits or tax. If that explains it, accept this finding in tieout.yaml.',
     },
-    quantities: {
+    [QUANTITIES]: {
       summary: `${biller} counted ${by} in tokens for ${subject} ${dates} than the logs hold, in a way that fits no known cause.`,
       nextStep: `Compare a few calls' logged usage with their responses. If the logs are right, ask ${biller} about its count.`,
     },

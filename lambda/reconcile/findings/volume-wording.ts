@@ -1,4 +1,4 @@
-import { CAPACITY } from '../difference.ts';
+import { CAPACITY, MONTH_EDGE } from '../topics.ts';
 import type { Problem, Wording } from './types.ts';
 
 export function unloggedTraffic({ biller, money, calls, subject, dates }: Problem): Wording {
@@ -32,7 +32,7 @@ export function timing(problem: Problem): Wording {
   const outcome = amount === 0n ? 'cancel out' : `cancel out but for ${money}`;
   return {
     summary:
-      topic === 'month edge'
+      topic === MONTH_EDGE
         ? `Calls to ${subject} worth ${money} ${where}.`
         : `${biller} counted calls to ${subject} a day earlier or later than the logs did, ${dates}. Differences of ${gross} ${outcome}.`,
     nextStep: 'Nothing to do: each call is billed once.',

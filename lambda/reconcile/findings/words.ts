@@ -1,9 +1,9 @@
 import { type Meter, TOKEN_CLASS } from '../../../pricing/meters.ts';
 import { abs, CENT, divide, formatUsd, type Usd } from '../../../pricing/money.ts';
-import type { Day } from '../../model/calendar.ts';
+import { type Day, monthOf } from '../../model/calendar.ts';
 import { groupBy } from '../../model/collections.ts';
 import { exactDollars, plural, smallDollars } from '../../model/format.ts';
-import { longDayName } from '../../model/wording.ts';
+import { dayOfMonth, longDayName } from '../../model/wording.ts';
 import { type Difference, totalOf } from '../difference.ts';
 import type { Problem } from './types.ts';
 
@@ -16,13 +16,13 @@ export function money(amount: Usd): string {
 
 export function dateRange(from: Day, to: Day): string {
   if (from === to) return `on ${longDayName(from)}`;
-  return `from ${from.slice(0, 7) === to.slice(0, 7) ? Number(from.slice(8)) : longDayName(from)} to ${longDayName(to)}`;
+  return `from ${monthOf(from) === monthOf(to) ? dayOfMonth(from) : longDayName(from)} to ${longDayName(to)}`;
 }
 
 /** Sorted days, which may have breaks. */
 export function someDays(days: Day[]): string {
   const [first = '', last = ''] = [days[0], days.at(-1)];
-  const isUnbroken = Number(last.slice(8)) - Number(first.slice(8)) + 1 === days.length;
+  const isUnbroken = dayOfMonth(last) - dayOfMonth(first) + 1 === days.length;
   return isUnbroken ? dateRange(first, last) : `on ${days.length} days ${dateRange(first, last)}`;
 }
 

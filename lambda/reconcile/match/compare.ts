@@ -1,5 +1,4 @@
 import { METERS, type Meter, usedMeters } from '../../../pricing/meters.ts';
-import type { Usd } from '../../../pricing/money.ts';
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
 import { getOrAdd } from '../../model/collections.ts';
@@ -61,7 +60,8 @@ export function compare(group: MatchGroup, bill: ProviderBill): Comparison {
     // The more specific meter wins, such as audio input over input.
     const isFiner = reading.meter !== total.meter && reading.meter !== baseMeter(reading.meter);
     const meter = isFiner ? reading.meter : total.meter;
-    const rate = isFiner && total.rate !== undefined ? rateOf(sku, reading, bill.tables) : total.rate;
+    const rate =
+      isFiner && total.rate !== undefined ? bill.tables.rate(sku, meter, reading.scope) : total.rate;
     const payers = total.payers === UNALLOCATED ? reading.owner : total.payers;
     const priced = pricedQuantity(reading, { sku, meter, quantity, rate, payers, unlogged: false });
     comparison.shared.push(priced);
@@ -84,10 +84,6 @@ export function compare(group: MatchGroup, bill: ProviderBill): Comparison {
   pair(left, [samePrice]);
   const excess = left.filter(isLeft).map((reading) => excessQuantity(reading, totals, bill.tables));
   return { ...comparison, excess, shortfall: totals.filter(isLeft) };
-}
-
-function rateOf(sku: Sku, { scope, meter }: Reading, tables: RateCards): Usd | undefined {
-  return tables.card(sku, scope.day, scope.account)?.rates[meter];
 }
 
 /** Whether two SKUs have equal rates, as batch and flex often do, or the bands of a model with one price. */
@@ -173,6 +169,6 @@ function excessQuantity(reading: Reading, totals: PricedQuantity[], tables: Rate
   const nearest = related.find((total) => total.sku.serviceTier === 'standard') ?? related[0];
   const sku = nearest ? tables.completed(reading.sku, nearest.sku) : reading.sku;
   const twin = related.find((total) => total.sku === sku && total.meter === meter);
-  const rate = twin?.rate ?? rateOf(sku, reading, tables);
+  const rate = twin?.rate ?? tables.rate(sku, meter, reading.scope);
   return pricedQuantity(reading, { sku, meter, quantity, rate, payers: owner, unlogged: true });
 }

@@ -1,6 +1,6 @@
 import { METERS, noQuantities } from '../../../pricing/meters.ts';
 import { addDays, type Day } from '../../model/calendar.ts';
-import { groupBy } from '../../model/collections.ts';
+import { groupBy, mayBeEqual } from '../../model/collections.ts';
 import { groupByDay } from '../difference.ts';
 import { inputSize, isSettled, type Remainder, signsOf, type VolumeVariance } from '../volume/variance.ts';
 
@@ -96,9 +96,7 @@ const amidOtherCauses = byTeam((variances) => {
   const beside = ({ scope: { day, project } }: VolumeVariance, offset: number): VolumeVariance[] =>
     (byDay.get(addDays(day, offset)) ?? [])
       .slice(0, MAX_NEIGHBOURS)
-      .filter(
-        (each) => !taken.has(each) && (each.scope.project ?? project) === (project ?? each.scope.project),
-      );
+      .filter((each) => !taken.has(each) && mayBeEqual(each.scope.project, project));
   return variances.flatMap((short) => {
     if (short.mayBePending || taken.has(short) || !hasShortfall(short)) return [];
     for (const offset of [1, -1]) {

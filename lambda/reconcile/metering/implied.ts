@@ -34,7 +34,7 @@ export function withImpliedQuantities(metering: Metering, logged: Logged[], bill
 }
 
 function rateOf({ line, sku, scope }: Cost, { tables }: ProviderBill): number {
-  return Number(line.meter && tables.card(sku, scope.day, scope.account)?.rates[line.meter]);
+  return Number(line.meter && tables.rate(sku, line.meter, scope));
 }
 
 /** A line that names no tier or band has a known rate only if all its logged calls are standard and short. */

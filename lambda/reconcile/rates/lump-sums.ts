@@ -1,5 +1,6 @@
 import type { Meter } from '../../../pricing/meters.ts';
 import { DOLLAR, divide, sumOf, usd } from '../../../pricing/money.ts';
+import { NO_END } from '../../model/calendar.ts';
 import { distinct, groupBy } from '../../model/collections.ts';
 import { contractOf } from '../difference.ts';
 import { baseMeter, type PricedQuantity, quantityOf } from '../priced-quantity.ts';
@@ -20,7 +21,7 @@ import {
   isCounted,
   isForCalls,
   isUncounted,
-  isUnpriced,
+  lacksRate,
   type RateClaims,
   type RateRule,
   type RateVariance,
@@ -46,7 +47,7 @@ function claimsOf(variances: RateVariance[], { terms, factors, changed, unchange
     );
   // A new price holds from the first day that shows it, until a day shows the old one again.
   const days = distinct(changed.map(({ scope }) => scope.day));
-  const [first = '~', last = ''] = [days[0], days.at(-1)];
+  const [first = NO_END, last = ''] = [days[0], days.at(-1)];
   const reverts = [
     ...unchanged,
     ...variances.filter((each) => isRoundAmount(each, each.left) || tiesOut(each)),
@@ -110,7 +111,7 @@ export const unpricedInTotals: RateRule = (variances) =>
     const quiet = others.filter((each) => tiesOut(each) || isRoundAmount(each, each.left)).length;
     if (2 * quiet < others.length || (couldBeSolved && quiet < SPARE_EQUATIONS)) return [];
     const days = unpriced
-      .map((of) => ({ of, usage: of.usage.filter((each) => isUnpriced(each) && each.sku.model) }))
+      .map((of) => ({ of, usage: of.usage.filter((each) => lacksRate(each) && each.sku.model) }))
       .filter(({ of, usage }) => of.left > 0n && usage.length > 0);
     const rates = days.map(({ of, usage }) => of.left / weightOf(usage)).sort((a, b) => Number(a - b));
     return days.map(({ of, usage }) => {

@@ -1,6 +1,7 @@
 import { DOLLAR, divide, sumOf } from '../../../pricing/money.ts';
-import { commonScope, UNSETTLED } from '../difference.ts';
+import { commonScope } from '../difference.ts';
 import { type PricedQuantity, payersOf, tableCost } from '../priced-quantity.ts';
+import { UNSETTLED } from '../topics.ts';
 import { rateDifferences } from './value.ts';
 import { type RateClaims, type RateRule, type RateVariance, times } from './variance.ts';
 

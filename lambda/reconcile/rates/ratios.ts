@@ -1,5 +1,5 @@
 import { DOLLAR, divide, type Usd, usd } from '../../../pricing/money.ts';
-import { addDays, type Day } from '../../model/calendar.ts';
+import { addDays, type Day, NO_END } from '../../model/calendar.ts';
 import { groupBy } from '../../model/collections.ts';
 import { asFloat, DUST, hasUnpriced, isCounted, type RateVariance, type Ratio, times } from './variance.ts';
 
@@ -160,7 +160,7 @@ function widened(run: Run, ranges: RatioRange[], isExplained: (range: RatioRange
   return {
     ...run,
     from: before === undefined ? '' : before === run.from ? before : addDays(before, 1),
-    to: after === undefined ? '~' : after === run.to ? after : addDays(after, -1),
+    to: after === undefined ? NO_END : after === run.to ? after : addDays(after, -1),
   };
 }
 

@@ -3,7 +3,7 @@ import { DOLLAR, sumOf } from '../../../pricing/money.ts';
 import { compositeKey, distinct, getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
 import { type PricedQuantity, quantityOf, tableCost } from '../priced-quantity.ts';
 import { dot, type Equation, solve } from './linear.ts';
-import { asFloat, DUST, hasUnpriced, isUnpriced, type RateVariance, tiesOut, times } from './variance.ts';
+import { asFloat, DUST, hasUnpriced, lacksRate, type RateVariance, tiesOut, times } from './variance.ts';
 
 /**
  * One unknown in a lump sum. For a discount or a price change, it is the amount added to each dollar of the
@@ -47,7 +47,7 @@ export function isRoundAmount(variance: RateVariance, amount: bigint): boolean {
 export function unpricedTerms(variances: RateVariance[]): Term[] {
   const keyOf = ({ sku, meter }: PricedQuantity): string =>
     compositeKey(sku.model, sku.serviceTier ?? 'standard', meter);
-  return distinct(variances.flatMap(({ usage }) => usage.filter(isUnpriced)).map(keyOf)).map((key) => ({
+  return distinct(variances.flatMap(({ usage }) => usage.filter(lacksRate)).map(keyOf)).map((key) => ({
     kind: 'unpriced',
     holds: (each) => each.rate === undefined && keyOf(each) === key,
   }));

@@ -4,6 +4,7 @@ import { type Payers, sharedBy } from '../../model/payers.ts';
 import { type Difference, PLACES, totalOf } from '../difference.ts';
 import { type PricedQuantity, payersOf } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
+import { STATED_DISCOUNT } from '../topics.ts';
 import { type RateDifference, times } from './variance.ts';
 
 /** A row that the bill itself calls a discount follows its day's usage or, on the first day, the month's. */
@@ -26,7 +27,7 @@ export function statedDiscounts({ costs, month }: ProviderBill, usage: PricedQua
       return {
         kind: 'rate_difference',
         cause: 'discount',
-        topic: 'stated',
+        topic: STATED_DISCOUNT,
         scope,
         amount: line.amount,
         payers,

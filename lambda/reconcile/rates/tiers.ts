@@ -21,7 +21,7 @@ function tierName({ serviceTier = 'standard', region = 'global' }: Sku): string 
 
 function movedTo(priced: PricedQuantity, change: Partial<Sku>, { tables }: ProviderBill): Repricing {
   const sku = tables.sku({ ...priced.sku, ...change });
-  return { priced, sku, rate: tables.card(sku, priced.scope.day, priced.scope.account)?.rates[priced.meter] };
+  return { priced, sku, rate: tables.rate(sku, priced.meter, priced.scope) };
 }
 
 function claimOf(of: RateVariance, move: Repricing, isBand: boolean, proven: boolean): RateClaims[number] {

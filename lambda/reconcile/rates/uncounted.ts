@@ -2,8 +2,9 @@ import { sumOf, type Usd } from '../../../pricing/money.ts';
 import { addDays, monthOf } from '../../model/calendar.ts';
 import { compositeKey, countOf, groupBy } from '../../model/collections.ts';
 import { amountsByTeam, sharedBy } from '../../model/payers.ts';
-import { groupByDay, MONTH_EDGE, PLACES } from '../difference.ts';
+import { groupByDay, PLACES } from '../difference.ts';
 import { countWithUsage, type Logged } from '../logs.ts';
+import { MONTH_EDGE } from '../topics.ts';
 import { mostCalls } from '../volume/missing-usage.ts';
 import {
   costOwner,

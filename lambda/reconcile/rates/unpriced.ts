@@ -6,7 +6,7 @@ import {
   hasUnpriced,
   isCounted,
   isForCalls,
-  isUnpriced,
+  lacksRate,
   type RateClaims,
   type RateRule,
   type RateVariance,
@@ -71,5 +71,5 @@ export const unpricedModel: RateRule = (variances) => {
     ({ meter, usage }) => compositeKey(meter, ...Object.values(usage[0]?.sku ?? {})),
   );
   const rates = new Map([...series.values()].flatMap(ratesOf));
-  return own.map((each) => unpricedClaim(each, each.usage.filter(isUnpriced), each.left, rates.get(each)));
+  return own.map((each) => unpricedClaim(each, each.usage.filter(lacksRate), each.left, rates.get(each)));
 };

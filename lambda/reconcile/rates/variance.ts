@@ -130,12 +130,12 @@ export function billsOnlyUsage({ costs }: RateVariance): boolean {
   return costs.every(({ line }) => line.kind === 'usage');
 }
 
-export function isUnpriced({ rate, quantity }: PricedQuantity): boolean {
+export function lacksRate({ rate, quantity }: PricedQuantity): boolean {
   return rate === undefined && quantity > 0;
 }
 
 export function hasUnpriced({ usage }: RateVariance): boolean {
-  return usage.some(isUnpriced);
+  return usage.some(lacksRate);
 }
 
 /** True when it has cost lines, and they are for calls, not tools. */

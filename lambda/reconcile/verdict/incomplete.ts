@@ -9,6 +9,7 @@ import type { Account } from '../accounts.ts';
 import type { Bridge } from '../bridge.ts';
 import { type Scope, totalOf } from '../difference.ts';
 import { listed, money, someDays } from '../findings/words.ts';
+import { NO_TRACE, UNSETTLED } from '../topics.ts';
 import { estimatedVariances } from '../totals.ts';
 import type { MonthInput } from '../types.ts';
 import { isFor } from './expected.ts';
@@ -89,9 +90,9 @@ function missingExports(bridge: Bridge): string[] {
   const reasons = [...groupBy(pendingIn(bridge), ({ topic }) => topic)].map(([topic, pending]) => {
     const amount = totalOf(pending);
     const calls = `${amount === 0n ? '' : `${money(amount)} of `}calls logged ${daysOf(pending)}`;
-    if (topic === 'no trace')
+    if (topic === NO_TRACE)
       return `${biller}'s exports have no trace of ${calls}. Add the export of the account that they went through, or export again without a filter.`;
-    if (topic === 'unsettled') return `${biller} may still add ${calls} to its export. Export again later.`;
+    if (topic === UNSETTLED) return `${biller} may still add ${calls} to its export. Export again later.`;
     return `No export from ${biller} covers ${calls} yet.`;
   });
   const estimated = estimatedVariances(bridge);

@@ -2,17 +2,17 @@ import { providerOf } from '../../../pricing/provider-records.ts';
 import type { Bill } from '../../model/bill.ts';
 import {
   addDays,
-  DAY_MS,
   type Day,
+  daysApart,
   daysBetween,
   firstDayOf,
   monthOf,
-  startMs,
   weekdayOf,
 } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
 import { nearestName } from '../../model/nearest.ts';
 import { dayIn } from '../../model/periods.ts';
+import { isTyped } from '../../model/terms.ts';
 import { longDayName, providerName } from '../../model/wording.ts';
 import { type Account, accountName, accountNamed } from '../accounts.ts';
 import { listed, someDays } from '../findings/words.ts';
@@ -61,13 +61,13 @@ function uncoveredDays({ days }: Expected, files: AccountFiles): Day[] {
   const open = days.filter((day) => !within(covered, day));
   if (open.length === 0) return [];
   // Lines typed from an invoice are all the bill there is, whichever days they are dated.
-  const isTyped = sources.every(({ combines }) => combines === 'additions');
+  const areTyped = sources.every(isTyped);
   const isInMonth = ({ day, lastDay = day, invoiceMonth }: (typeof costs)[number]): boolean =>
     invoiceMonth ? invoiceMonth === monthOf(from) : monthOf(day) <= monthOf(from) && lastDay >= from;
-  if (isTyped && costs.some((line) => line.amount > 0n && line.kind !== 'tax' && isInMonth(line))) return [];
+  if (areTyped && costs.some((line) => line.amount > 0n && line.kind !== 'tax' && isInMonth(line))) return [];
   if (open.length === days.length) return open.filter((day) => !isShownIdle(day, files));
 
-  const spans = sources.filter((each) => each.costs.length > 0 && each.combines !== 'additions');
+  const spans = sources.filter((each) => each.costs.length > 0 && !isTyped(each));
   const reach = distinct([
     ...covered.map(lastDaySeen),
     ...spans.flatMap(({ span, zone }) => (span ? dayIn(zone, span.toMs - 1) : [])),
@@ -78,8 +78,7 @@ function uncoveredDays({ days }: Expected, files: AccountFiles): Day[] {
   const gapAround = (day: Day): number => {
     const before = distinct(covered.map(({ lastDay }) => lastDay)).findLast((each) => each < day);
     const after = distinct(covered.map(({ firstDay }) => firstDay)).find((each) => each > day);
-    const [start, end] = [before ?? addDays(from, -1), after ?? addDays(to, 1)];
-    return (startMs(end) - startMs(start)) / DAY_MS - 1;
+    return daysApart(before ?? addDays(from, -1), after ?? addDays(to, 1)) - 1;
   };
   return open.filter(
     (day) => day > (reach ?? '') || gapAround(day) > usual || !idleWeekdays.has(weekdayOf(day)),

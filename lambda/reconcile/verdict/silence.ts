@@ -1,7 +1,7 @@
 import { sumOf, type Usd } from '../../../pricing/money.ts';
 import { UNALLOCATED } from '../../config/owners.ts';
 import type { Day } from '../../model/calendar.ts';
-import { distinct, groupBy, sortedBy } from '../../model/collections.ts';
+import { distinct, sortedGroups } from '../../model/collections.ts';
 import { amountsByTeam } from '../../model/payers.ts';
 import { providerName } from '../../model/wording.ts';
 import type { Bridge } from '../bridge.ts';
@@ -40,10 +40,7 @@ export function silentTeams({ bill, logged, differences }: Bridge): string[] {
   const unlogged = groupByDay(differences.filter(({ cause }) => cause === 'unlogged_traffic'));
   const byDay = new Map([...unlogged].map(([day, own]) => [day, amountsByTeam(own)]));
   const loggedDays = distinct(logged.map(({ scope }) => scope.day));
-  const silent = sortedBy(
-    groupBy(logged, ({ team }) => team),
-    ([team]) => team,
-  ).flatMap(([team, lines]) => {
+  const silent = sortedGroups(logged, ({ team }) => team).flatMap(([team, lines]) => {
     const active = new Set(lines.map(({ scope }) => scope.day));
     const on = (day: Day): Usd =>
       (byDay.get(day)?.get(team) ?? 0n) + (byDay.get(day)?.get(UNALLOCATED) ?? 0n);

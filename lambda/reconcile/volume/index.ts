@@ -2,12 +2,13 @@ import type { Usd } from '../../../pricing/money.ts';
 import { monthOf } from '../../model/calendar.ts';
 import { flatMapOf, groupBy, sortedBy } from '../../model/collections.ts';
 import { subtractClaims } from '../claims.ts';
-import { type Difference, MONTH_EDGE } from '../difference.ts';
+import type { Difference } from '../difference.ts';
 import type { Logged } from '../logs.ts';
 import { type Comparison, compare, pricedQuantity } from '../match/compare.ts';
 import { slipsAmong } from '../match/midnight.ts';
 import { type PricedQuantity, tableCost } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
+import { MONTH_EDGE, QUANTITIES } from '../topics.ts';
 import { VOLUME_RULES } from './rules.ts';
 import { inFlight } from './timing.ts';
 import { type Counted, valued } from './value.ts';
@@ -73,15 +74,18 @@ function timingOf({ comparison, scope }: VolumeVariance): Difference[] {
     const topic = monthOf(from.scope.day) === monthOf(priced.scope.day) ? undefined : MONTH_EDGE;
     const proven = basis === 'metered' && !differs(comparison);
     const on = (day: string, sign: number): Difference => ({
-      ...{ cause: 'timing', topic, scope: { ...scope, day }, payers, proven },
-      ...{
-        sku,
-        meter,
-        quantity: sign * quantity,
-        expectedRate: rate,
-        amount: BigInt(sign) * tableCost(priced),
-      },
-      ...{ logged: sign < 0 ? quantity : 0, metered: sign > 0 ? quantity : 0 },
+      cause: 'timing',
+      topic,
+      scope: { ...scope, day },
+      payers,
+      proven,
+      sku,
+      meter,
+      quantity: sign * quantity,
+      expectedRate: rate,
+      amount: BigInt(sign) * tableCost(priced),
+      logged: sign < 0 ? quantity : 0,
+      metered: sign > 0 ? quantity : 0,
     });
     return [on(from.scope.day, -1), on(priced.scope.day, 1)];
   });
@@ -93,15 +97,17 @@ function repricedByMeter({ repriced }: Comparison): Difference[] {
     const { sku, meter, quantity, rate = 0n, payers } = priced;
     const { scope, rate: expectedRate = 0n } = from;
     return {
-      ...{ cause: 'unexplained', topic: 'quantities', scope, payers, proven: false },
-      ...{
-        sku,
-        meter,
-        quantity,
-        expectedRate,
-        chargedRate: rate,
-        amount: (rate - expectedRate) * BigInt(quantity),
-      },
+      cause: 'unexplained',
+      topic: QUANTITIES,
+      scope,
+      payers,
+      proven: false,
+      sku,
+      meter,
+      quantity,
+      expectedRate,
+      chargedRate: rate,
+      amount: (rate - expectedRate) * BigInt(quantity),
     };
   });
 }

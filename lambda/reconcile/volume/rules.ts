@@ -1,7 +1,7 @@
 import { METERS } from '../../../pricing/meters.ts';
 import { oneByOne } from '../claims.ts';
-import { UNCHARGED, UNSETTLED } from '../difference.ts';
 import { isTool } from '../priced-quantity.ts';
+import { UNCHARGED, UNSETTLED } from '../topics.ts';
 import { cacheAmidOthers, cacheMismatch } from './cache.ts';
 import { missingUsage } from './missing-usage.ts';
 import { reasoningAmidOthers, reasoningDropped, reasoningOfSomeCalls } from './reasoning.ts';

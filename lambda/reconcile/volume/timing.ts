@@ -2,8 +2,8 @@ import { METERS } from '../../../pricing/meters.ts';
 import { daysBetween, firstDayOf, lastDayOf, type Month, monthOf } from '../../model/calendar.ts';
 import { groupBy } from '../../model/collections.ts';
 import { oneByOne } from '../claims.ts';
-import { MONTH_EDGE } from '../difference.ts';
 import { comparedAs } from '../match/compare.ts';
+import { MONTH_EDGE } from '../topics.ts';
 import { callers, inputSize, isSettled, type VolumeRule, type VolumeVariance } from './variance.ts';
 
 const MIN_DAYS = 10;

@@ -6,6 +6,7 @@ import type { MatchGroup } from '../match/calls.ts';
 import { comparedAs } from '../match/compare.ts';
 import { type PricedQuantity, sameMeter } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
+import { QUANTITIES } from '../topics.ts';
 import type { VolumeClaim, VolumeVariance } from './variance.ts';
 
 /** `usage` at table prices equals the logged cost plus `differences`. */
@@ -34,7 +35,7 @@ const SIGNS: Partial<Record<VolumeClaim['cause'], bigint>> = {
   pending: -1n,
 };
 
-const UNEXPLAINED = { cause: 'unexplained', topic: 'quantities', proven: false } as const;
+const UNEXPLAINED = { cause: 'unexplained', topic: QUANTITIES, proven: false } as const;
 
 /** Values a variance's claims at the table prices of their tokens. What no rule claimed is unexplained. */
 export function valued(variance: VolumeVariance, bill: ProviderBill): Counted {
@@ -122,13 +123,7 @@ function standInFor(
   bill: ProviderBill,
 ): PricedQuantity | undefined {
   const other = comparison.excess[0] ?? comparison.shortfall[0];
-  return (
-    other && {
-      ...other,
-      meter,
-      rate: bill.tables.card(other.sku, other.scope.day, other.scope.account)?.rates[meter],
-    }
-  );
+  return other && { ...other, meter, rate: bill.tables.rate(other.sku, meter, other.scope) };
 }
 
 function differencesOf(

@@ -2,6 +2,7 @@ import { formatCents, usd } from '../../../pricing/money.ts';
 import type { JournalLine } from '../../model/allocation.ts';
 import { lastDayOf, type Month } from '../../model/calendar.ts';
 import type { Report } from '../../model/report.ts';
+import { charged } from '../figures.ts';
 import { type Columns, csvOf } from './write.ts';
 
 /** For an ERP to import, so without a byte order mark. All lines have one date, and so make one entry. */
@@ -24,7 +25,7 @@ const SUMS: Columns<{ teams: number; total: string; adjustments: string }> = {
   teams: (row) => row.teams,
   total: (row) => usd(row.total),
   adjustments: (row) => usd(row.adjustments),
-  charged: (row) => usd(row.total) + usd(row.adjustments),
+  charged,
 };
 
 export function costCentersCsv({ month, costCenters = [] }: Report): string {

@@ -1,5 +1,5 @@
 import type { NewFact } from '../../model/adjustment.ts';
-import { compositeKey, groupBy, sortedBy } from '../../model/collections.ts';
+import { compositeKey, sortedGroups } from '../../model/collections.ts';
 import { count, signedDollars } from '../../model/format.ts';
 import type { TeamReport } from '../../model/reconciliation.ts';
 import type { Report } from '../../model/report.ts';
@@ -32,10 +32,7 @@ export function adjustmentsSection({ teams }: Report): Content {
   const lines = teams.flatMap(({ team, statement }) =>
     statement.filter(({ kind }) => kind === 'adjustment').map((line) => ({ ...line, team })),
   );
-  const groups = sortedBy(
-    groupBy(lines, (line) => compositeKey(line.origin, line.note)),
-    ([key]) => key,
-  ).map(([, own]) => own);
+  const groups = sortedGroups(lines, (line) => compositeKey(line.origin, line.note)).map(([, own]) => own);
   if (groups.length === 0) return undefined;
   return [
     note("A closed month's report never changes, so what has been learnt since is charged in this one."),

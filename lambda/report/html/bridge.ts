@@ -3,7 +3,7 @@ import { formatUsd, type Usd, usd } from '../../../pricing/money.ts';
 import { dollars, signedDollars } from '../../model/format.ts';
 import type { Report } from '../../model/report.ts';
 import { type BridgeStep, bridgeSteps } from '../figures.ts';
-import type { Html } from './page.ts';
+import { type Html, note } from './page.ts';
 import { type WaterfallBar, waterfallChart } from './waterfall.ts';
 
 export function bridgeSection(report: Report): Html {
@@ -28,7 +28,7 @@ export function bridgeSection(report: Report): Html {
 ${rows}
 <tr class="end"><th scope="row">Billed</th><td class="n">${dollars(billed)}</td></tr>
 </table>
-${isCut && html`<p class="note">The Logged and Billed bars are cut short on the left, so that the steps show.</p>`}`;
+${isCut && note('The Logged and Billed bars are cut short on the left, so that the steps show.')}`;
 }
 
 function movesOf(logged: Usd, steps: BridgeStep[]): WaterfallBar[] {

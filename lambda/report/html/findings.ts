@@ -15,6 +15,7 @@ import {
   disclosure,
   type Html,
   label,
+  note,
   sentence,
   snippet,
   tag,
@@ -51,7 +52,7 @@ export function anchorOf(finding: Finding): string {
 }
 
 function findingCard(finding: Finding): Html {
-  const body = [html`<p class="note">${label(findingScope(finding))}</p>`, explanation(finding)];
+  const body = [note(label(findingScope(finding))), explanation(finding)];
   return html`<div id="${anchorOf(finding)}">${card(titleOf(finding), signedDollars(finding.amount), body)}</div>`;
 }
 

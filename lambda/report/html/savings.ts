@@ -14,6 +14,7 @@ import {
   type Html,
   itemRow,
   label,
+  note,
   sentence,
   tag,
 } from './page.ts';
@@ -27,7 +28,7 @@ const MAX_CONVERSATION_TABLES = 6;
 export function savingsSection({ savings, caching, thresholds, conversations }: Report): Content {
   if ([savings, caching, thresholds, conversations].every((list) => list.length === 0)) return undefined;
   return [
-    html`<p class="note">${savingsIntro(savings)}</p>`,
+    note(savingsIntro(savings)),
     savingCards(savings, 'report.json'),
     caching.length > 0 &&
       disclosure('How the cache is paying', capped(caching, MAX_ROWS, 'report.json', cachingTable)),

@@ -4,7 +4,7 @@ import { groupBy, largestFirst } from '../../model/collections.ts';
 import { count, dollars, signedDollars } from '../../model/format.ts';
 import type { StatedCost } from '../../model/insights.ts';
 import type { Report } from '../../model/report.ts';
-import { type Content, capped, code, type Html, sentence } from './page.ts';
+import { type Content, capped, code, type Html, note, sentence } from './page.ts';
 import { scopeColumns } from './savings.ts';
 import { numeric, table, textual } from './table.ts';
 
@@ -13,7 +13,9 @@ const MAX_ROWS = 25;
 export function statedCostsSection({ statedCosts }: Report): Content {
   const ranked = largestFirst(statedCosts, (row) => usd(row.difference));
   return capped(ranked, MAX_ROWS, 'report.json', (shown) => [
-    html`<p class="note">These logs state a cost of their own that differs from the price tables. No figure above uses it, but a dashboard might.</p>`,
+    note(
+      'These logs state a cost of their own that differs from the price tables. No figure above uses it, but a dashboard might.',
+    ),
     Array.from(
       groupBy(shown, (row) => row.explanation),
       ([explanation, rows]) => html`<p>${sentence(explanation)}</p>${statedCostTable(rows)}`,

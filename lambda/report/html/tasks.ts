@@ -4,7 +4,7 @@ import { countOf, groupBy, largestFirst } from '../../model/collections.ts';
 import { count, dollars, percent, percentChange, plural, unitDollars } from '../../model/format.ts';
 import type { TaskGroup } from '../../model/insights.ts';
 import type { Report } from '../../model/report.ts';
-import { type Content, capped, type Html, label } from './page.ts';
+import { type Content, capped, type Html, label, note } from './page.ts';
 import { numeric, table, textual } from './table.ts';
 
 const MAX_ROWS = 40;
@@ -21,7 +21,9 @@ export function tasksSection({ tasks }: Report): Content {
     versions.map((group, index): Version => (index === 0 ? group : { ...group, baseline: versions[0] })),
   );
   return capped(rows, MAX_ROWS, 'report.json', (shown) => [
-    html`<p class="note">At table prices. Failed tasks and retries count toward the cost of a success. 95% of tasks stay within the p95.</p>`,
+    note(
+      'At table prices. Failed tasks and retries count toward the cost of a success. 95% of tasks stay within the p95.',
+    ),
     tasksTable(shown),
     unpricedNote(shown),
   ]);

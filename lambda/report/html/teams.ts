@@ -9,7 +9,7 @@ import { isAdjusted } from './adjustments.ts';
 import { unitTotals } from './books.ts';
 import { type Moves, movesOf, moveText } from './change.ts';
 import { inferredOwners, unownedSpend } from './owners.ts';
-import { type Content, fileLink, type Html, label } from './page.ts';
+import { type Content, fileLink, type Html, label, note } from './page.ts';
 import { statementTable } from './statement.ts';
 
 const TEAMS_IN_VIEW = 20;
@@ -101,5 +101,5 @@ function footnotes({ teams }: Report, previous: PreviousTotals): Content {
     gone.length > 0 &&
       `Nothing is recorded this month for ${plural(gone.length, 'team')} that spent ${dollars(totalOf(gone))} last month.`,
   ];
-  return notes.map((note) => note && html`<p class="note">${note}</p>`);
+  return notes.map((text) => text && note(text));
 }

@@ -1,7 +1,6 @@
 import pMap from 'p-map';
 import { statedBill } from '../../allocate/month-bill.ts';
 import { storedLine, termLines } from '../../allocate/spread.ts';
-import { monthOfLine } from '../../bill/parts.ts';
 import { bookedFiles } from '../../ledger/booking.ts';
 import type { Carried, TermLine } from '../../ledger/carried.ts';
 import type { ClosedMonth } from '../../ledger/closed.ts';
@@ -11,6 +10,7 @@ import type { Month } from '../../model/calendar.ts';
 import { fingerprint } from '../../model/fingerprint.ts';
 import type { Report } from '../../model/report.ts';
 import type { Store } from '../../model/store.ts';
+import { monthOfLine } from '../../model/terms.ts';
 import { configAt } from '../config-in-force.ts';
 import { type BookingRecord, bookingRecords, getBooking } from '../store/closed.ts';
 import { getMonthState, monthsIn } from '../store/months.ts';

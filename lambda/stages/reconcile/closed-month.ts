@@ -1,8 +1,8 @@
 import pMap from 'p-map';
 import { bookedTotals } from '../../allocate/adjustments.ts';
 import { driftOf, type WorkedMonth } from '../../allocate/drift.ts';
-import { settlementChanges } from '../../allocate/journal.ts';
 import { movementsIn } from '../../allocate/prepaid/index.ts';
+import { settlementChanges } from '../../allocate/settlements.ts';
 import { bookedFiles } from '../../ledger/booking.ts';
 import type { ClosedMonth, MonthInputs } from '../../ledger/closed.ts';
 import { keys } from '../../ledger/keys.ts';
@@ -19,9 +19,10 @@ import { ratesOf, staleOf, withNeighbours } from '../rollup/summarize.ts';
 import { frozenFiles, getBooking, latestBooking } from '../store/closed.ts';
 import type { MonthBasis } from './basis.ts';
 import { bookedWholeIn } from './carried.ts';
-import { type MonthResult, monthReport, readSummaries } from './month-report.ts';
+import { type MonthResult, monthReport } from './month-report.ts';
 import type { Publication } from './publish.ts';
 import { dayFiles, daysAround, inputsAmong, type ListedExport } from './sources.ts';
+import { readSummaries } from './summaries.ts';
 
 type Choice = <File extends Contribution>(files: File[]) => File[];
 

@@ -1,9 +1,7 @@
-import pMap from 'p-map';
 import type { PriceBook } from '../../../pricing/types.ts';
 import { adjustmentsFor } from '../../allocate/adjustments.ts';
 import { type AllocatedMonth, reconcileMonth } from '../../allocate/month.ts';
 import { adjustmentsOfUnreported, withUnreported } from '../../allocate/unreported.ts';
-import { assembleBill } from '../../bill/assemble.ts';
 import { teamResolver } from '../../config/owners.ts';
 import type { Config } from '../../config/schema.ts';
 import { unknownBudgetNote } from '../../insights/budgets.ts';
@@ -12,26 +10,19 @@ import { monthInsights } from '../../insights/month.ts';
 import { trendsOf } from '../../insights/trends.ts';
 import type { TermLine } from '../../ledger/carried.ts';
 import type { History } from '../../ledger/history.ts';
-import { keys } from '../../ledger/keys.ts';
-import { countedIn, rejectionsOf } from '../../ledger/manifest.ts';
+import { rejectionsOf } from '../../ledger/manifest.ts';
 import type { Drift } from '../../ledger/months.ts';
-import { decodeSummary, summaryHeader } from '../../ledger/summary.ts';
 import type { Unreported } from '../../model/books.ts';
 import { addDays, addMonths, type Day, type Month, monthOf } from '../../model/calendar.ts';
 import { countOf, distinct, sortedBy } from '../../model/collections.ts';
-import type { Reading } from '../../model/doubts.ts';
-import type { ExportFile, LineScope } from '../../model/provider-export.ts';
 import type { RejectedFile } from '../../model/rejects.ts';
 import { REPORT_VERSION, type Report } from '../../model/report.ts';
 import type { Store } from '../../model/store.ts';
-import { isTyped, spansMonths } from '../../model/terms.ts';
-import { billedFigures } from '../../rollup/bill-evidence.ts';
-import { settle } from '../../rollup/settle.ts';
+import { hasLinesIn } from '../../model/terms.ts';
 import type { DaySummary } from '../rollup/summarize.ts';
-import { PARALLEL } from '../store/objects.ts';
 import type { Earlier } from './carried.ts';
-import type { ListedExport } from './sources.ts';
-import { daysAround, exportFiles, exportsNear } from './sources.ts';
+import { exportFiles, type ListedExport } from './sources.ts';
+import { judgeOf } from './summaries.ts';
 
 export interface MonthFacts {
   month: Month;
@@ -57,66 +48,10 @@ export interface MonthResult extends Pick<AllocatedMonth, 'tables' | 'carried'> 
   isFollowed: boolean;
 }
 
-/** The summaries under these keys, and the days for which this build has none yet. */
-export async function readSummaries(
-  store: Store,
-  keyOf: Map<Day, string>,
-): Promise<{ days: DaySummary[]; missing: Day[] }> {
-  const read = async (key: string): Promise<DaySummary | undefined> => {
-    const bytes = await store.get(key);
-    return bytes && summaryHeader(bytes).isOwn ? decodeSummary(bytes, key) : undefined;
-  };
-  const stored = await pMap(keyOf.values(), read, PARALLEL);
-  return {
-    days: stored.flatMap((day) => day ?? []),
-    missing: [...keyOf.keys()].filter((_, index) => !stored[index]),
-  };
-}
-
-/** A fee that is spread over months opens a report for none of them. */
-export function hasLinesIn(month: Month, { exports }: ExportFile): boolean {
-  const isOwn = (line: LineScope): boolean => (line.invoiceMonth ?? monthOf(line.day)) === month;
-  return exports.some(
-    (source) =>
-      source.usage.some(isOwn) ||
-      source.costs.some(
-        (line) => isOwn(line) && (line.kind === 'usage' || !spansMonths(line, isTyped(source))),
-      ),
-  );
-}
-
 /** A repeat counts with the call that it repeats, also across the month's edge. */
 function duplicatesIn(month: Month, { day, duplicates, duplicatesOfDayBefore }: DaySummary): number {
   const own = monthOf(day) === month ? duplicates - duplicatesOfDayBefore : 0;
   return own + (monthOf(addDays(day, -1)) === month ? duplicatesOfDayBefore : 0);
-}
-
-/** Tells which readings of the days' logs hold in a month. */
-function judgeOf(
-  month: Month,
-  days: DaySummary[],
-  exports: ExportFile[],
-  prices: PriceBook,
-): (reading: Reading<unknown>) => boolean {
-  return settle(days, () => billedFigures(assembleBill(exports, month), prices));
-}
-
-/** The same for a listing of calls, from what the ledger holds now. */
-export async function storedJudge(
-  store: Store,
-  month: Month,
-  prices: PriceBook,
-): Promise<(reading: Reading<unknown>) => boolean> {
-  const { days } = await readSummaries(
-    store,
-    new Map(daysAround(month).map((day) => [day, keys.summary(day)])),
-  );
-  return judgeOf(
-    month,
-    days,
-    await exportFiles(store, countedIn(month, await exportsNear(store, month))),
-    prices,
-  );
 }
 
 /** Undefined when the month has nothing in it. */

@@ -20,9 +20,10 @@ import { putJson, rereading } from '../store/objects.ts';
 import { type MonthBasis, monthBasis } from './basis.ts';
 import { monthsToTell } from './carried.ts';
 import { closedPublication } from './closed-month.ts';
-import { monthReport, readSummaries } from './month-report.ts';
+import { monthReport } from './month-report.ts';
 import { isInPlace, type Publication, publishIndex, publishMonth, withdrawMonth } from './publish.ts';
 import { daysAround } from './sources.ts';
+import { readSummaries } from './summaries.ts';
 import { unreportedIn } from './unreported.ts';
 
 /** Works a month out afresh if anything that it depends on has changed, and publishes it. */

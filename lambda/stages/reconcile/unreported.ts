@@ -4,9 +4,10 @@ import type { Unreported } from '../../model/books.ts';
 import { addMonths, daysOf, type Month } from '../../model/calendar.ts';
 import { distinct } from '../../model/collections.ts';
 import type { Store } from '../../model/store.ts';
+import { hasLinesIn } from '../../model/terms.ts';
 import type { ConfigInForce } from '../config-in-force.ts';
 import type { Earlier } from './carried.ts';
-import { hasLinesIn, monthReport } from './month-report.ts';
+import { monthReport } from './month-report.ts';
 import { dayFiles, exportFiles, type ListedExport, listedExports } from './sources.ts';
 
 /** A month without a report, and the files that touch it. */
