@@ -4,7 +4,7 @@ import { Effect, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
 import { INBOX_FOLDER } from '../lambda/aws/resources.ts';
-import { COLUMNS } from '../lambda/formats/exports/cloud/cur-columns.ts';
+import { COLUMNS } from '../lambda/formats/exports/aws/cur-columns.ts';
 import { PULLED } from './permissions.ts';
 
 export const CUR_PREFIX = `${INBOX_FOLDER}aws-cur`;

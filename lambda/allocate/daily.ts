@@ -12,9 +12,9 @@ import type { Bridge } from '../reconcile/bridge.ts';
 import { type Charge, totalOf } from '../reconcile/difference.ts';
 import { withinMonth } from '../reconcile/periods.ts';
 import type { MonthInput } from '../reconcile/types.ts';
-import { inferenceNote } from './inferred.ts';
 import { listPricer } from './list-prices.ts';
 import type { Organization } from './organization.ts';
+import { inferenceNote } from './payers/inferred.ts';
 
 /** What a line of a statement is for. Equal headings are one object, so that they can key a map. */
 export interface Heading {

@@ -14,9 +14,9 @@ import type { Invoice } from '../reconcile/invoices.ts';
 import { withOwnKeysAtHosts } from '../reconcile/own-keys.ts';
 import type { MonthInput } from '../reconcile/types.ts';
 import { asCapacityIfNamed } from './capacity.ts';
+import { withOwnedLabels } from './payers/stated-owners.ts';
 import { withoutPurchases } from './prepaid/purchases.ts';
 import { type Spread, spreadByDay } from './spread.ts';
-import { withOwnedLabels } from './stated-owners.ts';
 
 /** The bill that some files state, before anything is spread. */
 export function statedBill(files: ExportFile[], month: Month, config: Config): Bill {

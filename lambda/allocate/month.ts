@@ -17,22 +17,22 @@ import { lastDayWithData } from '../reconcile/verdict/incomplete.ts';
 import { verdictOf } from '../reconcile/verdict/index.ts';
 import { capacityNote, capacityOf } from './capacity.ts';
 import { dailyRows, postingsOf } from './daily.ts';
-import { dimensionsOf } from './dimensions.ts';
+import { dimensionsOf } from './dimensions/index.ts';
 import { bridgeWithFees } from './fees.ts';
 import { checkIdentities } from './identities.ts';
-import { inferredOwnersOf } from './inferred.ts';
 import { advancesIn, asSpend, usageInvoices } from './invoiced.ts';
 import { journalOf } from './journal.ts';
 import { inputsOf, namesOf, unclassifiedOf, unpricedOf } from './listings.ts';
 import { providersOf, withBill } from './month-bill.ts';
 import { organizationOf, rollUp } from './organization.ts';
-import { withPayers } from './payers.ts';
+import { withPayers } from './payers/index.ts';
+import { inferredOwnersOf } from './payers/inferred.ts';
+import { splitterOf } from './payers/splits.ts';
+import { unownedOf } from './payers/unowned.ts';
 import { prepaidNote, prepaidOf } from './prepaid/index.ts';
 import { settlementsOf } from './settlements.ts';
-import { splitterOf } from './splits.ts';
 import type { Term } from './spread.ts';
 import { teamReports } from './statements.ts';
-import { unownedOf } from './unowned.ts';
 
 export interface AllocatedMonth {
   reconciliation: Reconciliation;

@@ -2,7 +2,7 @@ import { once, rememberedFor } from '../../pricing/remembered.ts';
 import type { AccountAlias } from '../model/bill.ts';
 import { distinct, distinctOf, flatMapOf, getOrAdd, groupBy } from '../model/collections.ts';
 import type { LineScope, ProviderExport } from '../model/provider-export.ts';
-import { linkedGroups } from './join.ts';
+import { linkedGroups } from './deliveries/join.ts';
 import { areSameSpend } from './same-spend.ts';
 
 export interface Accounts {

@@ -2,7 +2,7 @@ import { type Month, monthOf } from '../model/calendar.ts';
 import { mayBeEqual } from '../model/collections.ts';
 import type { ExportFile, ProviderExport } from '../model/provider-export.ts';
 import { isTyped } from '../model/terms.ts';
-import { chunkAt, chunkNumbers } from './chunks.ts';
+import { chunkAt, chunkNumbers } from './deliveries/chunks.ts';
 
 /**
  * An amortized export spreads a commitment over its term, and the invoice bills it when it is bought. So it

@@ -10,19 +10,19 @@ import { settledAmong } from '../model/sibling-chunks.ts';
 import { isTyped } from '../model/terms.ts';
 import { withTaxOverPieces } from './account-tax.ts';
 import { type Accounts, resolveAccounts } from './accounts.ts';
-import { unitedAdditions } from './additions.ts';
 import { withoutAmortized } from './amortized.ts';
-import { repeatNotes } from './appended.ts';
 import { billedAccounts } from './billed-accounts.ts';
 import { activeProjects, coverageOf } from './coverage.ts';
 import { withRates } from './currencies.ts';
 import { type Dataset, datasetsOf } from './datasets.ts';
-import { type Delivery, deliveryOf } from './delivery.ts';
+import { unitedAdditions } from './deliveries/additions.ts';
+import { repeatNotes } from './deliveries/appended.ts';
+import { type Delivery, deliveryOf } from './deliveries/delivery.ts';
+import { isCost, type Row } from './deliveries/parts.ts';
 import { withMovedExports } from './moved.ts';
-import { mergedRanges, notesOn } from './notes.ts';
-import { resolveOverlaps } from './overlap.ts';
-import { isCost, type Row } from './parts.ts';
-import { addsUp, type RelationOf, relationsAmong } from './relations.ts';
+import { resolveOverlaps } from './overlaps/index.ts';
+import { mergedRanges, notesOn } from './overlaps/notes.ts';
+import { addsUp, type RelationOf, relationsAmong } from './overlaps/relations.ts';
 
 /** The bill, from exports that may overlap in any way. Each day of each project counts once. */
 export function assembleBill(files: ExportFile[], month: Month, rates: ExchangeRate[] = []): Bill {

@@ -6,11 +6,11 @@ import { distinct } from '../model/collections.ts';
 import { dayIn, overlaps } from '../model/periods.ts';
 import { monthOfLine } from '../model/terms.ts';
 import type { Subject } from './coverage.ts';
-import { asOfMs, type Delivery } from './delivery.ts';
-import { linkedGroups } from './join.ts';
-import { disjointLabel, LABELS, labelsOf, sharesLabel } from './labels.ts';
-import { isCost, type Row } from './parts.ts';
-import type { RelationOf } from './relations.ts';
+import { asOfMs, type Delivery } from './deliveries/delivery.ts';
+import { linkedGroups } from './deliveries/join.ts';
+import { disjointLabel, LABELS, labelsOf, sharesLabel } from './deliveries/labels.ts';
+import { isCost, type Row } from './deliveries/parts.ts';
+import type { RelationOf } from './overlaps/relations.ts';
 
 /** What an account billed the month before, and how far its cost exports have come. `rows` are those that count. */
 export function billedAccounts(

@@ -4,9 +4,9 @@ import { type Day, daysBetween } from '../model/calendar.ts';
 import { distinct, getOrAdd, groupBy, setOf } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
 import { isTyped } from '../model/terms.ts';
-import { asOfMs, type Delivery, type Scope } from './delivery.ts';
-import { DIMENSIONS, LISTED } from './filters.ts';
-import type { Row } from './parts.ts';
+import { asOfMs, type Delivery, type Scope } from './deliveries/delivery.ts';
+import type { Row } from './deliveries/parts.ts';
+import { DIMENSIONS, LISTED } from './overlaps/filters.ts';
 
 export type Subject = Pick<Coverage, 'provider' | 'account' | 'kind' | 'usageKind'>;
 

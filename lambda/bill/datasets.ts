@@ -2,15 +2,15 @@ import { compositeKey, getOrAdd, groupBy } from '../model/collections.ts';
 import type { ExportFile } from '../model/provider-export.ts';
 import { isTyped } from '../model/terms.ts';
 import type { Accounts } from './accounts.ts';
-import { withoutPastedRepeats } from './appended.ts';
-import { type ChunkNumbers, chunkNumbers, joinChunks } from './chunks.ts';
 import type { Subject } from './coverage.ts';
-import { withDefaultProject } from './default-project.ts';
-import { type Delivery, deliveryOf } from './delivery.ts';
-import { mergeExtracts } from './extracts.ts';
-import { joinPages, joinRankedPages } from './pages.ts';
-import { arrivedAfter, type Part, partOf, type Row } from './parts.ts';
-import { sharingRows } from './shared-rows.ts';
+import { withoutPastedRepeats } from './deliveries/appended.ts';
+import { type ChunkNumbers, chunkNumbers, joinChunks } from './deliveries/chunks.ts';
+import { withDefaultProject } from './deliveries/default-project.ts';
+import { type Delivery, deliveryOf } from './deliveries/delivery.ts';
+import { mergeExtracts } from './deliveries/extracts.ts';
+import { joinPages, joinRankedPages } from './deliveries/pages.ts';
+import { arrivedAfter, type Part, partOf, type Row } from './deliveries/parts.ts';
+import { sharingRows } from './overlaps/shared-rows.ts';
 
 /** All exports of one account's costs, or of one kind of its usage. Only these can overlap. */
 export interface Dataset {

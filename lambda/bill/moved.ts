@@ -1,7 +1,7 @@
 import { getOrAdd, groupBy } from '../model/collections.ts';
 import type { ExportFile, ProviderExport } from '../model/provider-export.ts';
 import { isTyped } from '../model/terms.ts';
-import { arrivedAfter, type Row, rowKey, rowKeyWithSize, rowsOfExport } from './parts.ts';
+import { arrivedAfter, type Row, rowKey, rowKeyWithSize, rowsOfExport } from './deliveries/parts.ts';
 
 type Folder = ProviderExport['folderAccount'];
 

@@ -3,7 +3,7 @@ import { mayBeEqual } from '../model/collections.ts';
 import { dayIn } from '../model/periods.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
 import { isTyped, monthOfLine } from '../model/terms.ts';
-import { isCost, type Row } from './parts.ts';
+import { isCost, type Row } from './deliveries/parts.ts';
 
 /**
  * Whether a new download has its say on each of an old one's lines in a month: it is for the same account and

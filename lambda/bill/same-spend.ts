@@ -2,8 +2,8 @@ import { abs, sumOf } from '../../pricing/money.ts';
 import { rememberedFor } from '../../pricing/remembered.ts';
 import { compositeKey, groupBy } from '../model/collections.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
-import { disjointLabel } from './labels.ts';
-import { isCost, type Row, rowsOfExport, totalSize } from './parts.ts';
+import { disjointLabel } from './deliveries/labels.ts';
+import { isCost, type Row, rowsOfExport, totalSize } from './deliveries/parts.ts';
 
 /** Fewer different totals than this may agree by chance. */
 const MIN_AGREED_TOTALS = 3;

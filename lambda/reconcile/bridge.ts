@@ -3,8 +3,8 @@ import { monthOf } from '../model/calendar.ts';
 import { flatMapOf } from '../model/collections.ts';
 import type { LoggedLine } from '../model/logged-line.ts';
 import type { Payers } from '../model/payers.ts';
+import { withConfidence } from './confidence.ts';
 import { type Charge, chargeFor, type Difference, type Scope } from './difference.ts';
-import { withDoubts } from './doubts.ts';
 import type { Logged } from './logs.ts';
 import { inferencesOf, matchMonth } from './match/month.ts';
 import { type PricedQuantity, tableCost } from './priced-quantity.ts';
@@ -49,7 +49,7 @@ export function buildBridge(lines: LoggedLine[], opened: ProviderBill): Bridge {
     ...uncovered.filter(isLoggedInMonth).map((item) => pendingCalls(item, undefined)),
     ...untraced.filter(isLoggedInMonth).map((item) => pendingCalls(item, NO_TRACE)),
     ...covered.filter((item) => item.inMonth !== inMonth(item)).map(acrossZones),
-    ...withDoubts(volumes.differences.filter(inMonth), netOfStated(rates, stated, bill), matched),
+    ...withConfidence(volumes.differences.filter(inMonth), netOfStated(rates, stated, bill), matched),
   ];
   const pending = differences
     .filter(({ cause }) => cause === 'pending')

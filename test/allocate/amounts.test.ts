@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Amounts } from '../../lambda/allocate/amounts.ts';
+import { Amounts } from '../../lambda/allocate/dimensions/amounts.ts';
 
 test('amounts add up as big integers do, whatever their size and sign', () => {
   const rate = fc.oneof(...[20n, 45n, 60n, 90n].map((bits) => fc.bigInt(-(2n ** bits), 2n ** bits)));

@@ -43,7 +43,7 @@ function periodOf(cells: Cells): Period {
 }
 
 /** A day in the export's own zone stays in its own month, though the 1st may begin in the UTC month before. */
-function monthOf(cells: Cells, { fromMs, toMs }: Period): Month | undefined {
+function invoiceMonthOf(cells: Cells, { fromMs, toMs }: Period): Month | undefined {
   if (toMs - fromMs <= HOUR_MS) return undefined;
   return /^\d{4}-\d\d(?=-.*[+-]\d\d:?\d\d$)/.exec(cells.text('start_time_iso') ?? '')?.[0];
 }
@@ -68,7 +68,7 @@ function readAmount(cells: Cells, draft: Draft): void {
   if (meter) quantities[meter] = amount;
   draft.addUsage(accountOf(cells), period, {
     line: cells.line,
-    invoiceMonth: monthOf(cells, period),
+    invoiceMonth: invoiceMonthOf(cells, period),
     apiKey: cells.key('api_key_name'),
     model: cells.text('model'),
     // Peak and off-peak tokens of one day differ only in their price.
@@ -88,7 +88,7 @@ function readCost(cells: Cells, draft: Draft): void {
   const tool = model === undefined ? cells.text('name') : undefined;
   const scope = {
     line: cells.line,
-    invoiceMonth: monthOf(cells, period),
+    invoiceMonth: invoiceMonthOf(cells, period),
     model,
     rowId: idOf(`${wallet} ${tool}`),
     currency,

@@ -1,7 +1,7 @@
 import { anthropicAdmin, anthropicAnalytics } from './anthropic/api.ts';
 import { anthropicConsole } from './anthropic/console.ts';
-import { azureCost } from './cloud/azure.ts';
-import { awsCur } from './cloud/cur.ts';
+import { awsCur } from './aws/cur.ts';
+import { azureCost } from './azure/costs.ts';
 import { focus } from './cloud/focus.ts';
 import { cursorCsv } from './cursor.ts';
 import { deepSeekAmounts, deepSeekCosts } from './deepseek.ts';

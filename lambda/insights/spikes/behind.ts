@@ -1,6 +1,6 @@
 import { formatUsd, type Usd, usd } from '../../../pricing/money.ts';
-import { costsByValue } from '../../allocate/dimensions-lines.ts';
-import { isUnlogged } from '../../allocate/traffic.ts';
+import { costsByValue } from '../../allocate/dimensions/lines.ts';
+import { isUnlogged } from '../../allocate/payers/traffic.ts';
 import type { Day } from '../../model/calendar.ts';
 import { compareText, compositeKey, getOrAdd, groupBy } from '../../model/collections.ts';
 import type { LoggedLine } from '../../model/logged-line.ts';

@@ -39,8 +39,8 @@ function outside({ keys }: Entry, { differences, keysOf }: Candidate, bill: Prov
 function refusal(entry: Entry, own: Candidate, all: Candidate[], bill: ProviderBill): string | undefined {
   if (entry.up_to === undefined) return 'Its entry under `accepted` has no `up_to`, so it accepts nothing.';
   if (own.finding.to > entry.until) return `Its acceptance ended on ${entry.until}.`;
-  const strangers = outside(entry, own, bill);
-  if (strangers.length > 0) return `Its acceptance does not cover ${listed(strangers, 'key')}.`;
+  const uncovered = outside(entry, own, bill);
+  if (uncovered.length > 0) return `Its acceptance does not cover ${listed(uncovered, 'key')}.`;
   const covered = all.filter((each) => each.entries.includes(entry) && !outside(entry, each, bill).length);
   const [gross, cap] = [sumOf(covered, ({ finding }) => usd(finding.gross)), usd(entry.up_to)];
   return gross > cap ? `It has reached ${money(gross)}, and is accepted up to ${money(cap)}.` : undefined;

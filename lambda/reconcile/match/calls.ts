@@ -3,8 +3,8 @@ import type { Logged } from '../logs.ts';
 import type { Metered } from '../metering/quantity.ts';
 import { isTool, sizeOf } from '../priced-quantity.ts';
 import type { ProviderBill } from '../provider-bill.ts';
-import type { Scoped } from './homes.ts';
 import { type Dimension, type Group, type Labels, match, type Sides } from './matcher.ts';
+import type { Scoped } from './unlabelled.ts';
 
 /** Logged lines, and what the provider metered for them. */
 export type MatchGroup = Group<Logged, Metered>;

@@ -1,6 +1,6 @@
 import { getOrAdd } from '../../model/collections.ts';
-import { type Owned, placed, type Scoped } from './homes.ts';
 import { add, emptyPart, joined, noSize, opposites, type Part, type Size, withinMargins } from './parts.ts';
+import { type Owned, placed, type Scoped } from './unlabelled.ts';
 
 /** Our records and the provider's, in the finest scope that both sides tell apart. */
 export interface Group<Ours, Theirs> {

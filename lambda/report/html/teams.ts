@@ -17,7 +17,7 @@ const MAX_TEAMS = 600;
 /** A limit for all teams together, which keeps the page under 2 MB; each statement's own file has every line. */
 const STATEMENT_BYTES = 900_000;
 
-interface Roster {
+interface TeamList {
   total: Usd;
   largest: Usd;
   moves: Moves | undefined;
@@ -28,7 +28,7 @@ export function teamsSection(report: Report, previous: PreviousTotals): Content 
   if (report.teams.length === 0) return undefined;
   const ranked = rankedTeams(report);
   const moves = movesOf(report, previous);
-  const roster = {
+  const list = {
     total: sumOf(ranked, charged),
     largest: sumOf(ranked.slice(0, 1), charged),
     moves,
@@ -39,21 +39,21 @@ export function teamsSection(report: Report, previous: PreviousTotals): Content 
   return html`<p class="note">${basis(report)} Open a team for its statement. The entry to book is ${fileLink('journal.csv')}.</p>
 <div class="teams ${moves && 'compared'}">
 <div class="row head"><span>Team</span><span>Share</span>${sinceHeading}<span>Charged</span></div>
-${ranked.slice(0, TEAMS_IN_VIEW).map((team) => teamRow(team, roster))}
-${ranked.length > TEAMS_IN_VIEW && smallerTeams(ranked, roster)}
-<div class="row sum"><span>Total</span><span></span>${sinceTotal}<span>${dollars(roster.total)}</span></div>
+${ranked.slice(0, TEAMS_IN_VIEW).map((team) => teamRow(team, list))}
+${ranked.length > TEAMS_IN_VIEW && smallerTeams(ranked, list)}
+<div class="row sum"><span>Total</span><span></span>${sinceTotal}<span>${dollars(list.total)}</span></div>
 </div>
 ${footnotes(report, previous)}${unitTotals(report)}${unownedSpend(report)}${inferredOwners(report)}`;
 }
 
-function smallerTeams(ranked: TeamReport[], roster: Roster): Html {
+function smallerTeams(ranked: TeamReport[], list: TeamList): Html {
   const smaller = ranked.slice(TEAMS_IN_VIEW);
   const unlisted = ranked.slice(MAX_TEAMS);
   const unlistedName = html`${plural(unlisted.length, 'more team')}, in ${fileLink('teams.csv')}`;
   return html`<details class="rest">
-<summary class="row">${cells(plural(smaller.length, 'smaller team'), smaller, roster)}</summary>
-${ranked.slice(TEAMS_IN_VIEW, MAX_TEAMS).map((team) => teamRow(team, roster))}
-${unlisted.length > 0 && html`<div class="row">${cells(unlistedName, unlisted, roster)}</div>`}
+<summary class="row">${cells(plural(smaller.length, 'smaller team'), smaller, list)}</summary>
+${ranked.slice(TEAMS_IN_VIEW, MAX_TEAMS).map((team) => teamRow(team, list))}
+${unlisted.length > 0 && html`<div class="row">${cells(unlistedName, unlisted, list)}</div>`}
 </details>`;
 }
 
@@ -67,29 +67,27 @@ function basis({ totals, teams }: Report): string {
   return `Each team's share of the ${dollars(billed)} billed and the ${dollars(pending)} not yet billed${rounding}${adjusted}.`;
 }
 
-function teamRow(team: TeamReport, roster: Roster): Html {
+function teamRow(team: TeamReport, list: TeamList): Html {
   const name = [
     label(team.team),
     team.costCenter && html` <small>${label(team.costCenter)}</small>`,
     isAdjusted(team) && html` <small>with adjustments of ${signedDollars(team.adjustments)}</small>`,
   ];
-  const summary = cells(name, [team], roster);
+  const summary = cells(name, [team], list);
   const statement = statementTable(team, 'lines');
-  const fits = Buffer.byteLength(String(statement)) <= roster.bytesPerStatement;
+  const fits = Buffer.byteLength(String(statement)) <= list.bytesPerStatement;
   const link = fileLink(statementPath(team.team), 'Statement to forward');
   return html`<details><summary class="row">${summary}</summary>${fits ? statement : statementTable(team, 'subtotals')}<p class="note">${plural(team.calls, 'logged call')} · ${link}</p></details>`;
 }
 
-function cells(name: Content, teams: TeamReport[], roster: Roster): Html {
+function cells(name: Content, teams: TeamReport[], list: TeamList): Html {
   const total = sumOf(teams, charged);
-  const share = percentOf(total, roster.total);
+  const share = percentOf(total, list.total);
   const bar =
-    total > 0n &&
-    total <= roster.largest &&
-    html`<svg><rect width="${percentOf(total, roster.largest)}"/></svg>`;
+    total > 0n && total <= list.largest && html`<svg><rect width="${percentOf(total, list.largest)}"/></svg>`;
   const since =
-    roster.moves &&
-    html`<span>${moveText(teams.flatMap(({ team }) => roster.moves?.teams.get(team) ?? []))}</span>`;
+    list.moves &&
+    html`<span>${moveText(teams.flatMap(({ team }) => list.moves?.teams.get(team) ?? []))}</span>`;
   return html`<span>${name}</span><span>${bar}${share}</span>${since}<span>${dollars(total)}</span>`;
 }
 
