@@ -43,7 +43,7 @@ test('cdk bootstrap and cdk deploy need no parameters', { timeout: 600_000 }, as
   const { s3, sqs, dynamodb } = connect('us-east-1');
   const buckets = (await s3.send(new ListBucketsCommand())).Buckets.map(({ Name }) => Name);
   expect(buckets.filter((name) => name.startsWith('tieout-'))).toHaveLength(1);
-  expect((await sqs.send(new ListQueuesCommand())).QueueUrls).toHaveLength(6);
+  expect((await sqs.send(new ListQueuesCommand())).QueueUrls).toHaveLength(8);
   const [TableName] = (await dynamodb.send(new ListTablesCommand())).TableNames;
   const { Table } = await dynamodb.send(new DescribeTableCommand({ TableName }));
   expect(Table.GlobalSecondaryIndexes.map(({ IndexName }) => IndexName)).toEqual(['byTeam']);
