@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { getOrAdd } from '../model/collections.ts';
 
-/** Each distinct value once, null for none, and each row's index among them. A sole value needs no codes. */
+/** Values, null for none, and each row's index among them. Without codes, there is one for all rows or one for each. */
 export interface CodedValues<T> {
   values: (T | null)[];
   codes?: number[] | undefined;
@@ -15,60 +16,47 @@ export interface CodedTable<Row> {
   columns: { [Field in keyof Row]?: CodedValues<NonNullable<Row[Field]>> };
 }
 
-class ColumnBuilder {
-  readonly #codeOf = new Map<unknown, number>();
-  readonly #codes: number[] = [];
-  #lastValue: unknown;
-  #lastCode = 0;
-
-  set(row: number, value: unknown): void {
-    while (this.#codes.length < row) this.#add(null);
-    this.#add(value);
-  }
-
-  finish(rows: number): CodedValues<unknown> {
-    while (this.#codes.length < rows) this.#add(null);
-    return { values: [...this.#codeOf.keys()], codes: this.#codeOf.size > 1 ? this.#codes : undefined };
-  }
-
-  #add(value: unknown): void {
-    if (value !== this.#lastValue) {
-      this.#lastValue = value;
-      this.#lastCode = this.#codeOf.get(value) ?? this.#codeOf.size;
-      if (this.#lastCode === this.#codeOf.size) this.#codeOf.set(value, this.#lastCode);
-    }
-    this.#codes.push(this.#lastCode);
-  }
+/** Numbers seldom repeat, and a code would be no shorter. */
+function coded(cells: unknown[]): CodedValues<unknown> {
+  if (cells.every((cell) => cell === cells[0])) return { values: cells.slice(0, 1) };
+  if (cells.some((cell) => typeof cell === 'number' || typeof cell === 'bigint')) return { values: cells };
+  const codeOf = new Map<unknown, number>();
+  let code = 0;
+  const codes = cells.map((cell, row) => {
+    if (row === 0 || cell !== cells[row - 1])
+      code = codeOf.get(cell) ?? codeOf.set(cell, codeOf.size).size - 1;
+    return code;
+  });
+  return { values: [...codeOf.keys()], codes };
 }
 
-/** Values that are `blank` are left out, and so is the field `apart`, which the caller stores otherwise. */
+/** Values that are `blank` are left out, and so are the fields `apart`, which the caller stores otherwise. */
 export function codedTable<Row extends object>(
   rows: Row[],
   { blank, apart = [] }: { blank?: unknown; apart?: (keyof Row)[] } = {},
 ): CodedTable<Row> {
-  const builders = new Map<string, ColumnBuilder | null>(apart.map((name) => [name as string, null]));
+  const fields = new Map<string, unknown[]>();
+  const addField = (name: string): unknown[] =>
+    getOrAdd(fields, name, () => new Array(rows.length).fill(null));
   rows.forEach((row, at) => {
     for (const name in row) {
       const value = row[name];
       if (value === undefined || value === blank) continue;
-      let builder = builders.get(name);
-      if (builder === undefined) {
-        builder = new ColumnBuilder();
-        builders.set(name, builder);
-      }
-      builder?.set(at, value);
+      (fields.get(name) ?? addField(name))[at] = value;
     }
   });
-  const columns: Record<string, unknown> = {};
-  for (const [name, builder] of builders) if (builder) columns[name] = builder.finish(rows.length);
-  return { rows: rows.length, columns: columns as CodedTable<Row>['columns'] };
+  const columns = [...fields]
+    .filter(([name]) => !apart.includes(name as keyof Row))
+    .map(([name, cells]) => [name, coded(cells)]);
+  return { rows: rows.length, columns: Object.fromEntries(columns) };
 }
 
 /** A row's value. The table's schema, or its writer, has made sure that a required field has one. */
 export function cellAt<T>(column: CodedValues<T> | undefined, row: number): T {
   if (column === undefined) return undefined as T;
   const { values, codes } = column;
-  return (values[codes === undefined ? 0 : (codes[row] as number)] ?? undefined) as T;
+  const at = codes === undefined ? Math.min(row, values.length - 1) : (codes[row] as number);
+  return (values[at] ?? undefined) as T;
 }
 
 /** Sets the fields that the rows were made without, on the few rows that have them. */
@@ -102,6 +90,6 @@ export function codedTableOf<Row>(fields: Record<keyof Row, z.ZodType>): z.ZodTy
 }
 
 function fills({ values, codes }: CodedValues<unknown>, rows: number): boolean {
-  if (codes === undefined) return values.length === 1;
+  if (codes === undefined) return values.length === 1 || values.length === rows;
   return codes.length === rows && codes.every((code) => code >>> 0 === code && code < values.length);
 }

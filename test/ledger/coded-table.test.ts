@@ -61,17 +61,17 @@ test("an export's lines come back from their columns as they were", () => {
 });
 
 test.each([
-  ['a code is past the values', ({ amount }) => amount.codes.splice(0, 1, 2)],
-  ['a code is no whole number', ({ amount }) => amount.codes.splice(0, 1, 0.5)],
-  ['a code is missing', ({ amount }) => amount.codes.pop()],
-  ['several values have no codes', ({ amount }) => delete amount.codes],
+  ['a code is past the values', ({ day }) => day.codes.splice(0, 1, 2)],
+  ['a code is no whole number', ({ day }) => day.codes.splice(0, 1, 0.5)],
+  ['a code is missing', ({ day }) => day.codes.pop()],
+  ['a value is missing', ({ amount }) => amount.values.pop()],
   ['a row has no amount', ({ amount }) => amount.values.splice(0, 1, null)],
   ['an amount is no decimal', ({ amount }) => amount.values.splice(0, 1, '1,5')],
   ['a required column is missing', (columns) => delete columns.kind],
 ])('a table is damaged if %s', (_, damage) => {
-  const costs = [1n, 2n].map((amount) => ({
+  const costs = [1n, 2n, 3n].map((amount) => ({
     line: 1,
-    day: '2026-09-01',
+    day: `2026-09-0${(amount % 2n) + 1n}`,
     kind: 'usage',
     amount,
     precision: 0n,
