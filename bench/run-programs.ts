@@ -6,7 +6,7 @@ import type { Report } from '../lambda/model/report.ts';
 import { usd } from '../pricing/money.ts';
 import { BENCH_FOLDER, type BenchMonth } from './run-months.ts';
 
-const CLI = join(import.meta.dirname, '..', 'dist', 'tieout.js');
+export const CLI = join(import.meta.dirname, '..', 'dist', 'tieout.js');
 const RIVALS = join(import.meta.dirname, 'rivals');
 
 export interface Timing {
@@ -17,7 +17,7 @@ export interface Timing {
 }
 
 /** Times a whole process, start-up included. GNU time gives its CPU time and peak resident memory. */
-function timed(command: string[], env: NodeJS.ProcessEnv = {}): Timing & { output: string } {
+export function timed(command: string[], env: NodeJS.ProcessEnv = {}): Timing & { output: string } {
   const usage = join(BENCH_FOLDER, 'usage.txt');
   const startMs = performance.now();
   const { error, status, stdout, stderr } = spawnSync('time', ['-f', '%M %U %S', '-o', usage, ...command], {
@@ -33,7 +33,7 @@ function timed(command: string[], env: NodeJS.ProcessEnv = {}): Timing & { outpu
 }
 
 /** A fast wrong answer is no result. */
-function expectEqual<T>(what: string, actual: T, expected: T): void {
+export function expectEqual<T>(what: string, actual: T, expected: T): void {
   if (actual !== expected) throw new Error(`${what} is ${actual}, but the truth is ${expected}`);
 }
 
@@ -75,11 +75,11 @@ export function ccusage({ inbox, truth }: BenchMonth): Timing {
   return timing;
 }
 
-export function tieout(inbox: string, out: string): Timing {
-  return timed([process.execPath, CLI, 'run', inbox, '--out', out]);
+export function tieout(inbox: string, out: string, cli = CLI): Timing {
+  return timed([process.execPath, cli, 'run', inbox, '--out', out]);
 }
 
-function reportIn(out: string, { month }: Truth): Report {
+export function reportIn(out: string, { month }: Pick<Truth, 'month'>): Report {
   return JSON.parse(readFileSync(join(out, 'reports', month, 'report.json'), 'utf8'));
 }
 

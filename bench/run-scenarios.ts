@@ -1,106 +1,27 @@
 import { appendFileSync, copyFileSync, linkSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { daysOf } from '../lambda/model/calendar.ts';
-import { getOrAdd } from '../lambda/model/collections.ts';
 import { formatUsd, usd } from '../pricing/money.ts';
-import { BENCH_FOLDER, type BenchMonth, benchMonth, filesUnder, type MonthName } from './run-months.ts';
+import { small, teams } from './run-baseline.ts';
+import { type Bench, COLD, cold, faster, OUT, type Target, under, within } from './run-bench.ts';
+import { commands } from './run-commands.ts';
+import { BENCH_FOLDER, filesUnder, type MonthName } from './run-months.ts';
 import {
   ccusage,
   checkCustomers,
   checkReport,
   duckDb,
+  expectEqual,
   genaiPrices,
   parseOnly,
+  reportIn,
   type Timing,
   tieout,
 } from './run-programs.ts';
 
-const OUT = join(BENCH_FOLDER, 'out');
 const GROWING_INBOX = join(BENCH_FOLDER, 'growing-inbox');
 const PARSE = 'Read and JSON.parse, one thread';
 const DUCKDB = 'DuckDB, deduplicating and summing tokens';
-const COLD = 'tieout run, cold';
-
-export interface Target {
-  goal: string;
-  measured: string;
-  met: boolean;
-}
-
-/** Runs programs on months, each pair once however many scenarios ask for it. */
-export class Bench {
-  readonly measurements = new Map<string, Timing & { input: string; program: string }>();
-  readonly #months = new Map<MonthName, BenchMonth>();
-  readonly settings: { scale: number; runs: number; seed: number };
-
-  constructor(settings: Bench['settings']) {
-    this.settings = settings;
-  }
-
-  month(name: MonthName): BenchMonth {
-    return getOrAdd(this.#months, name, () => benchMonth(name, this.settings.scale, this.settings.seed));
-  }
-
-  /** The median times and the highest peak of memory. */
-  measure(name: MonthName, program: string, runOnce: (month: BenchMonth, run: number) => Timing): Timing {
-    return getOrAdd(this.measurements, `${name} ${program}`, () => {
-      const month = this.month(name);
-      const timings = Array.from({ length: this.settings.runs }, (_, run) => runOnce(month, run));
-      const times = timings.map(({ seconds }) => seconds).sort((a, b) => a - b);
-      console.error(`${name}: ${program}: ${times.map((time) => time.toFixed(2)).join(', ')} s`);
-      const peakMb = Math.max(...timings.map((timing) => timing.peakMb));
-      return {
-        input: describe(name, month),
-        program,
-        seconds: median(times),
-        cpuSeconds: median(timings.map(({ cpuSeconds }) => cpuSeconds)),
-        peakMb,
-      };
-    });
-  }
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-}
-
-function describe(name: MonthName, { truth, logFiles, logBytes }: BenchMonth): string {
-  const count = (value: number): string => Math.round(value).toLocaleString('en-US');
-  return `${name}: ${count(truth.calls)} calls, ${count(logBytes / 1e6)} MB in ${count(logFiles)} ${logFiles === 1 ? 'file' : 'files'}`;
-}
-
-function cold({ inbox, truth }: BenchMonth): Timing {
-  rmSync(OUT, { recursive: true, force: true });
-  const timing = tieout(inbox, OUT);
-  checkReport(OUT, truth);
-  return timing;
-}
-
-function faster(what: string, ours: Timing, rival: string, theirs: Timing, times: number): Target {
-  const ratio = theirs.seconds / ours.seconds;
-  return {
-    goal: `${what}: at least ${times}× as fast as ${rival}`,
-    measured: `${ratio.toFixed(2)}×`,
-    met: ratio >= times,
-  };
-}
-
-function within(what: string, ours: Timing, baseline: string, theirs: Timing, times: number): Target {
-  const ratio = ours.seconds / theirs.seconds;
-  return {
-    goal: `${what}: at most ${times}× the time of ${baseline}`,
-    measured: `${ratio.toFixed(2)}×`,
-    met: ratio <= times,
-  };
-}
-
-function under(what: string, value: number, limit: number, unit: 'MB' | 's'): Target {
-  return {
-    goal: `${what}: under ${limit} ${unit}`,
-    measured: `${value.toFixed(unit === 's' ? 2 : 0)} ${unit}`,
-    met: value < limit,
-  };
-}
 
 function million(bench: Bench): Target[] {
   bench.measure('million', PARSE, parseOnly);
@@ -143,7 +64,10 @@ function tenMillion(bench: Bench): Target[] {
   ];
 }
 
-/** Each run gets one more of the month's last days, then nothing new, then another discount. */
+/** Its calls name their tasks, whose figures need the calls read again. */
+const TASK_MODEL = { provider: 'anthropic', model: 'claude-opus-4-6' };
+
+/** Each run gets one more of the month's last days, then nothing new, then another discount, then another price. */
 function updates(bench: Bench): Target[] {
   const rescan = bench.measure('ten-million', DUCKDB, duckDb);
   const { inbox, logs, truth } = bench.month('ten-million');
@@ -165,6 +89,19 @@ function updates(bench: Bench): Target[] {
     writeDiscounts(inbox, run + 1);
     const timing = tieout(GROWING_INBOX, OUT);
     checkReport(OUT, { ...truth, logged: formatUsd((usd(truth.logged) * BigInt(99 - run)) / 100n) });
+    return timing;
+  });
+  bench.measure('ten-million', "tieout run, one model's price changed", (_, run) => {
+    const before = reportIn(OUT, truth);
+    writeDiscounts(inbox, bench.settings.runs);
+    appendFileSync(
+      join(GROWING_INBOX, 'tieout.yaml'),
+      `prices: ${JSON.stringify([{ ...TASK_MODEL, input: 7 + run }])}\n`,
+    );
+    const timing = tieout(GROWING_INBOX, OUT);
+    const { totals } = reportIn(OUT, truth);
+    expectEqual("tieout's billed total", totals.billed, before.totals.billed);
+    expectEqual('Whether the logged total moved', totals.logged !== before.totals.logged, true);
     return timing;
   });
   rmSync(GROWING_INBOX, { recursive: true });
@@ -207,4 +144,7 @@ export const SCENARIOS: Record<string, (bench: Bench) => Target[]> = {
   gzip: againstParsing('gzip', 'Gzipped logs'),
   'huge-file': againstParsing('huge-file', 'One huge file'),
   'tiny-files': againstParsing('tiny-files', 'Tiny files'),
+  small,
+  teams,
+  commands,
 };

@@ -1,7 +1,8 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { markdownTable } from './markdown.ts';
-import { Bench, SCENARIOS } from './run-scenarios.ts';
+import { Bench } from './run-bench.ts';
+import { SCENARIOS } from './run-scenarios.ts';
 
 const command = new Command('npm run bench --')
   .description('Times the built CLI and its rivals as whole processes, on simulated months.')
@@ -9,6 +10,8 @@ const command = new Command('npm run bench --')
   .option('--runs <count>', 'runs of each program; the median counts', Number, 3)
   .option('--scale <factor>', 'shrinks every month, for a quick try', Number, 1)
   .option('--seed <seed>', 'draws other months', Number, 1)
+  .option('--baseline <checkout>', 'a built checkout of commit 02a7492, for `small` and `teams`')
+  .option('--inbox <folder>', 'what `small` reads in place of a simulated month')
   .parse();
 
 const bench = new Bench(command.opts());
@@ -30,5 +33,5 @@ console.log(
   `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}, median of ${runs}.`,
 );
 if (scale !== 1) console.log(`The months are at ${scale} of full size, so the targets do not apply.`);
-console.log(`\n${markdownTable(['Logs', 'Program', 'Seconds', 'CPU seconds', 'Peak MB'], timings)}`);
+console.log(`\n${markdownTable(['Input', 'Program', 'Seconds', 'CPU seconds', 'Peak MB'], timings)}`);
 console.log(`\n${markdownTable(['Target', 'Measured', 'Result'], verdicts)}`);
