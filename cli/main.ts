@@ -198,9 +198,16 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-program.parseAsync().catch(async (error: unknown) => {
+async function explain(error: unknown): Promise<void> {
   const { visibleText } = await import('./terminal.ts');
   const lines = (error instanceof Error ? error.message : String(error)).split('\n');
   console.error(process.env.TIEOUT_DEBUG ? error : `tieout: ${lines.map(visibleText).join('\n')}`);
-  process.exitCode = COULD_NOT_RUN;
-});
+}
+
+// Until a command has finished, and gives its own.
+process.exitCode = COULD_NOT_RUN;
+
+// Once nothing is left to do. Node would otherwise take the heap apart, which for a large month is slow.
+process.on('beforeExit', () => process.exit());
+
+program.parseAsync().catch(explain);

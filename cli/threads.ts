@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
+import { tuneEngine } from './engine.ts';
 import { runTask, type Task, type TaskContext, type TaskResults } from './folder/tasks.ts';
 
 const POOL_OPTIONS = {
@@ -33,6 +34,7 @@ export class Threads {
     tasks: T[],
     onProgress: (done: number) => void,
   ): Promise<TaskResults[T['kind']][]> {
+    if (this.count > 1) tuneEngine('own');
     if (this.count > 1) this.#pool ??= new (await import('tinypool')).Tinypool(POOL_OPTIONS);
     const pool = this.#pool;
     const results: TaskResults[T['kind']][] = [];
@@ -64,5 +66,6 @@ export class Threads {
     await this.#pool?.destroy();
     this.#pool = undefined;
     this.count = 1;
+    tuneEngine('ours');
   }
 }

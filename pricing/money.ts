@@ -5,6 +5,7 @@ const DECIMALS = 18;
 export const DOLLAR: Usd = 10n ** BigInt(DECIMALS);
 export const CENT: Usd = DOLLAR / 100n;
 
+const ZERO = '0'.charCodeAt(0);
 const DECIMAL_TEXT = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 /** No bill reaches 10²⁰ dollars, and DynamoDB numbers stop at 38 digits. */
 const MAX_DIGITS = 38;
@@ -37,7 +38,7 @@ function shortAmount(text: string): Usd | undefined {
   let decimals = 0;
   for (let at = Number(text[0] === '-'); at < text.length; at++) {
     if (text[at] === '.') decimals = text.length - at - 1;
-    else units = 10 * units + text.charCodeAt(at) - 48;
+    else units = 10 * units + text.charCodeAt(at) - ZERO;
   }
   return BigInt(text[0] === '-' ? -units : units) * (POWERS_OF_TEN[DECIMALS - decimals] as bigint);
 }
@@ -55,7 +56,7 @@ export function formatUsd(amount: Usd): string {
   const digits = String(abs(amount)).padStart(DECIMALS + 1, '0');
   const point = digits.length - DECIMALS;
   let end = digits.length;
-  while (end > point && digits[end - 1] === '0') end--;
+  while (end > point && digits.charCodeAt(end - 1) === ZERO) end--;
   return `${amount < 0n ? '-' : ''}${digits.slice(0, point)}${end > point ? '.' : ''}${digits.slice(point, end)}`;
 }
 
@@ -72,6 +73,7 @@ export function roundToCents(amount: Usd): Usd {
 
 /** Division to the nearest whole number, halves away from zero. */
 export function divide(dividend: bigint, divisor: bigint): bigint {
+  if (dividend >= 0n && divisor > 0n) return (dividend + (divisor >> 1n)) / divisor;
   const quotient = (2n * abs(dividend) + abs(divisor)) / (2n * abs(divisor));
   return dividend < 0n === divisor < 0n ? quotient : -quotient;
 }

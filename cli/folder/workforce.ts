@@ -1,3 +1,4 @@
+import { tuneEngine } from '../engine.ts';
 import { type Progress, startProgress } from '../progress.ts';
 import { Threads } from '../threads.ts';
 
@@ -9,10 +10,12 @@ export interface Workforce {
 
 export async function withWorkforce<T>(work: (workforce: Workforce) => Promise<T>): Promise<T> {
   const workforce = { threads: new Threads(), progress: startProgress() };
+  tuneEngine('ours');
   try {
     return await work(workforce);
   } finally {
     workforce.progress.clear();
     await workforce.threads.stop();
+    tuneEngine('own');
   }
 }

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { getOrAdd } from '../model/collections.ts';
 
 /** Values, null for none, and each row's index among them. Without codes, there is one for all rows or one for each. */
@@ -69,27 +68,4 @@ export function withOtherFields<Row extends object>(rows: Row[], { columns }: Co
     });
   }
   return rows;
-}
-
-/** The stored format of a table whose rows have these fields. */
-export function codedTableOf<Row>(fields: Record<keyof Row, z.ZodType>): z.ZodType<CodedTable<Row>> {
-  const entries = Object.entries<z.ZodType>(fields);
-  const columns = entries.map(([name, field]) => {
-    const values = z.array(field instanceof z.ZodOptional ? z.nullable(field.unwrap()) : field);
-    return [name, z.object({ values, codes: z.custom<number[]>(Array.isArray).optional() }).optional()];
-  });
-  const table = z.object({ rows: z.int().nonnegative(), columns: z.object(Object.fromEntries(columns)) });
-  return (table as z.ZodType<CodedTable<Row>>).refine(
-    ({ rows, columns }) =>
-      entries.every(([name, field]) => {
-        const column = columns[name as keyof Row];
-        return column ? fills(column, rows) : rows === 0 || field instanceof z.ZodOptional;
-      }),
-    'a column lacks some rows',
-  );
-}
-
-function fills({ values, codes }: CodedValues<unknown>, rows: number): boolean {
-  if (codes === undefined) return values.length === 1 || values.length === rows;
-  return codes.length === rows && codes.every((code) => code >>> 0 === code && code < values.length);
 }

@@ -1,17 +1,17 @@
 import * as z from 'zod';
 import { METERS, noQuantities, type Quantities } from '../../pricing/meters.ts';
-import { formatUsd, usd } from '../../pricing/money.ts';
+import { formatUsd } from '../../pricing/money.ts';
 import type { Origin } from '../model/bill.ts';
 import type { CostLine, UsageLine } from '../model/provider-export.ts';
-import { type CodedTable, cellAt, codedTable, codedTableOf, withOtherFields } from './coded-table.ts';
+import { codedTableOf, money } from './coded-format.ts';
+import { type CodedTable, cellAt, codedTable, withOtherFields } from './coded-table.ts';
 import { codedQuantities, quantitiesReader } from './quantities.ts';
-import { amount, count } from './stored.ts';
+import { count } from './stored.ts';
 
 /** A schema must name exactly the fields of its type, so that a rename in code fails to compile. */
 export type FieldsOf<T> = Record<keyof T, z.ZodType>;
 
 export const text = z.string().optional();
-export const money = amount.transform((decimal) => (decimal === '0' ? 0n : usd(decimal)));
 export const period = z.object({ fromMs: z.number(), toMs: z.number() }).optional();
 
 const scope = {

@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { formatUsd } from '../../pricing/money.ts';
 import type { Origin } from '../model/bill.ts';
 import type { ProviderExport } from '../model/provider-export.ts';
+import { money } from './coded-format.ts';
 import {
   costLine,
   encodeCost,
   encodeCosts,
   encodeUsage,
   type FieldsOf,
-  money,
   period,
   storedCosts,
   storedUsage,

@@ -39,12 +39,15 @@ export function distinctOf<T>(items: readonly T[], labelOf: (item: T) => string 
 
 /** For a bill's rows. `flatMap` itself takes ten times as long for each element. */
 export function flatMapOf<T, U>(items: Iterable<T>, listOf: (item: T) => readonly U[]): U[] {
+  const list: T[] = Array.isArray(items) ? items : [...items];
   const all: U[] = [];
-  for (const item of items) {
-    const list = listOf(item);
-    for (let at = 0; at < list.length; at++) all.push(list[at] as U);
-  }
+  for (let at = 0; at < list.length; at++) append(all, listOf(list[at] as T));
   return all;
+}
+
+/** `push(...more)` overflows the stack on a long list. */
+export function append<T>(list: T[], more: readonly T[]): void {
+  for (let at = 0; at < more.length; at++) list.push(more[at] as T);
 }
 
 /** The sum of some count over the items. Money has `sumOf`. */
@@ -113,7 +116,7 @@ export function pairKey(first: string | undefined, second: string | undefined): 
 export function largestFirst<T>(items: T[], amountOf: (item: T) => Usd): T[] {
   return items
     .map((item) => ({ item, size: abs(amountOf(item)) }))
-    .sort((a, b) => Number(b.size - a.size))
+    .sort((a, b) => (a.size < b.size ? 1 : a.size > b.size ? -1 : 0))
     .map(({ item }) => item);
 }
 

@@ -72,3 +72,17 @@ test('it runs with the cache turned off', async () => {
   await build('console.log("plain")');
   expect(run({ NODE_COMPILE_CACHE: '', NODE_DISABLE_COMPILE_CACHE: '1' })).toBe('plain\n');
 });
+
+test("V8 takes cached code again once the engine's own settings are back", () => {
+  const program = `import { cachedDataVersionTag as tag } from 'node:v8';
+    import { tuneEngine } from '${new URL('../../cli/engine.ts', import.meta.url)}';
+    const first = tag();
+    tuneEngine('ours');
+    const tuned = tag();
+    tuneEngine('own');
+    console.log(tuned === first, tag() === first);`;
+  const { stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', program], {
+    encoding: 'utf8',
+  });
+  expect(stdout + stderr).toBe('false true\n');
+});

@@ -1,6 +1,6 @@
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { rememberedFor } from '../../../pricing/remembered.ts';
-import { getOrAdd, setOf } from '../../model/collections.ts';
+import { flatMapOf, getOrAdd, setOf } from '../../model/collections.ts';
 import type { Delivery } from '../deliveries/delivery.ts';
 import { isCost, type Row } from '../deliveries/parts.ts';
 import { agree, restricted, type Version } from './versions.ts';
@@ -67,9 +67,17 @@ export function evidentFilters(slices: Version[][]): Filters {
 function filteredBy(dimension: Dimension, slices: Version[][]): Set<Delivery> {
   const evidence = new Map<Delivery, Evidence>();
   const none = (): Evidence => ({ days: new Set(), relabelledDays: new Set(), isDisjoint: false });
+  const deliveries = [
+    ...setOf(
+      flatMapOf(slices, (versions) => versions),
+      ({ delivery }) => delivery,
+    ),
+  ];
+  const all = new Set(flatMapOf(deliveries, (delivery) => [...LISTED[dimension](delivery)]));
   for (const versions of slices) {
     for (const version of versions) {
       const own = LISTED[dimension](version.delivery);
+      if (own.size === all.size) continue;
       const isListed = (row: Row): boolean => own.has(labelOf(row, dimension));
       if (versions.every((other) => other === version || other.rows.every(isListed))) continue;
       addEvidence(version, versions, dimension, getOrAdd(evidence, version.delivery, none));

@@ -2,7 +2,7 @@ import { coversProvider } from '../../config/owners.ts';
 import type { Config } from '../../config/schema.ts';
 import type { ProviderHistory } from '../../ledger/history.ts';
 import { addDays, type Day, daysOf, lastDayOf } from '../../model/calendar.ts';
-import { distinct, groupBy } from '../../model/collections.ts';
+import { distinct, groupBy, setOf } from '../../model/collections.ts';
 import type { Bridge } from '../../reconcile/bridge.ts';
 import { totalOf } from '../../reconcile/difference.ts';
 import { isSurcharge, isUsage } from './usage.ts';
@@ -30,9 +30,10 @@ export function providerHistory(
   const days = daysOf(bill.month);
   const billed = charges.filter((charge) => charge.kind !== 'pending' && charge.kind !== 'credit');
   const usage = billed.filter(isUsage);
-  const least = MINOR_SHARE * Number(totalOf(usage));
+  const used = totalOf(usage);
+  const least = MINOR_SHARE * Number(used);
   const accounts = [...groupBy(usage, ({ scope }) => scope.account)].flatMap(([account, own]) => {
-    if (account === undefined || Number(totalOf(own)) < least) return [];
+    if (account === undefined || Number(own.length === usage.length ? used : totalOf(own)) < least) return [];
     const [from = ''] = distinct(
       bill.coverage.flatMap((each) => (each.account === account ? each.firstDay : [])),
     );
@@ -50,7 +51,7 @@ export function providerHistory(
     accounts.every(
       ({ account, from, to }) => day < from || day > to || isWhole(day, account) || isInRow(day),
     );
-  const loggedDays = new Set(logged.map(({ line }) => line.day));
+  const loggedDays = setOf(logged, ({ line }) => line.day);
   const surcharges = totalOf(billed.filter(isSurcharge));
   const pending = totalOf(charges.filter(({ kind }) => kind === 'pending'));
   const base = totalOf(billed) - surcharges;
@@ -66,7 +67,7 @@ export function providerHistory(
     settled: days.map(isSettled),
     hasLogs: days.map((day) => loggedDays.has(day)),
     surcharge: base > 0n ? Math.max(-1, Number(surcharges) / Number(base)) : 0,
-    pendingShare: pending > 0n ? Number(pending) / Number(pending + totalOf(usage)) : 0,
+    pendingShare: pending > 0n ? Number(pending) / Number(pending + used) : 0,
     invoiced: (invoiced.length > 0 || isOneOff) && charges.every(({ kind }) => kind !== 'pending'),
   };
 }

@@ -1,14 +1,7 @@
+import type { Meter } from '../../../pricing/meters.ts';
 import { abs, DOLLAR, divide, formatUsd, type Usd } from '../../../pricing/money.ts';
 import { remembered } from '../../../pricing/remembered.ts';
-import {
-  countOf,
-  distinct,
-  distinctOf,
-  flatMapOf,
-  groupBy,
-  setOf,
-  sortedBy,
-} from '../../model/collections.ts';
+import { countOf, distinct, distinctOf, flatMapOf, groupBy, setOf } from '../../model/collections.ts';
 import type { Finding } from '../../model/reconciliation.ts';
 import { type Difference, totalOf } from '../difference.ts';
 import type { Sku } from '../skus.ts';
@@ -76,7 +69,7 @@ const GRAINS: ((product: Product) => string)[] = [
 
 export function evidenceOf(differences: Difference[]): Evidence[] {
   const rowsOf = (groups: Map<string, Product[]>): Evidence[] =>
-    sortedBy(groups, ([key]) => key).map(([, own]) => rowOf(own));
+    distinct(groups.keys()).map((key) => rowOf(groups.get(key) ?? []));
   const products = differences.map(productOf);
   for (const grain of GRAINS) {
     // The first few thousand may already be too many.
@@ -89,6 +82,8 @@ export function evidenceOf(differences: Difference[]): Evidence[] {
   const amounts = differences.map((difference) => amountOnly(difference, undefined));
   return rowsOf(groupBy(amounts, ({ difference }) => difference.scope.day));
 }
+
+const ratesOf = remembered((meter: Meter) => remembered((rate: Usd) => quotedRate(rate, meter)));
 
 function rowOf(products: Product[]): Evidence {
   const differences = products.map(({ difference }) => difference);
@@ -105,7 +100,7 @@ function rowOf(products: Product[]): Evidence {
     abs(b.amount) > abs(a.amount) ? b : a,
   );
   const rate = (value: Usd | undefined): string | undefined =>
-    meter && value !== undefined ? quotedRate(value, meter) : undefined;
+    meter && value !== undefined ? ratesOf(meter)(value) : undefined;
   const days = distinctOf(differences, ({ scope }) => scope.day);
   const sampleIds = distinct(flatMapOf(differences, (each) => each.sampleIds ?? [])).slice(0, MAX_IDS);
   return {

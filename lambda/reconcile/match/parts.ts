@@ -1,4 +1,4 @@
-import { flatMapOf, groupBy } from '../../model/collections.ts';
+import { append, groupBy } from '../../model/collections.ts';
 
 /** Tokens in and out, which a wrong cache split does not change. For money, `input` is the amount. */
 export interface Size {
@@ -27,8 +27,8 @@ export function noSize(): Size {
   return { input: 0, output: 0, unsized: 0 };
 }
 
-/** Most parts are told apart by their labels, and never need a size. */
-const UNWEIGHED = Object.freeze(noSize());
+/** Most parts are told apart by their labels, and never need a size. Nothing is added to this one. */
+const UNWEIGHED = noSize();
 
 export function emptyPart<O, T>(labels: unknown[], teams: string[]): Part<O, T> {
   return { ours: [], theirs: [], labels, teams, surplus: UNWEIGHED, margin: UNWEIGHED };
@@ -88,19 +88,31 @@ export function joinedBy<O, T>(parts: Part<O, T>[], keysOf: (part: Part<O, T>) =
     }
   });
   if (!hasJoined) return parts;
-  let at = 0;
-  return Array.from(groupBy(parts, () => rootOf(at++)).values(), (own) =>
-    own.length === 1 && own[0]
-      ? own[0]
-      : {
-          ours: flatMapOf(own, ({ ours }) => ours),
-          theirs: flatMapOf(own, ({ theirs }) => theirs),
-          labels: flatMapOf(own, ({ labels }) => labels),
-          teams: flatMapOf(own, ({ teams }) => teams),
-          surplus: surplusOf(own),
-          margin: sumOf(own.map(({ margin }) => margin)),
-        },
+  const roots = parts.map((part, at) => ({ part, root: rootOf(at) }));
+  return Array.from(groupBy(roots, ({ root }) => root).values(), (own) =>
+    merged(own.map(({ part }) => part)),
   );
+}
+
+function merged<O, T>(parts: Part<O, T>[]): Part<O, T> {
+  if (parts.length === 1) return parts[0] as Part<O, T>;
+  const whole: Part<O, T> = {
+    ours: [],
+    theirs: [],
+    labels: [],
+    teams: [],
+    surplus: noSize(),
+    margin: noSize(),
+  };
+  for (const { ours, theirs, labels, teams, surplus, margin } of parts) {
+    append(whole.ours, ours);
+    append(whole.theirs, theirs);
+    append(whole.labels, labels);
+    append(whole.teams, teams);
+    add(whole.surplus, surplus);
+    add(whole.margin, margin);
+  }
+  return whole;
 }
 
 /** The parts, with each of some sets of them merged. */

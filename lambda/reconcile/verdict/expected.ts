@@ -1,7 +1,7 @@
 import { coversProvider } from '../../config/owners.ts';
 import type { Bill } from '../../model/bill.ts';
 import { addMonths, type Day, daysOf, firstDayOf, lastDayOf, monthOf } from '../../model/calendar.ts';
-import { compositeKey, distinct, groupBy, sortedBy } from '../../model/collections.ts';
+import { compositeKey, distinct, getOrAdd, pairKey, sortedBy } from '../../model/collections.ts';
 import { type Account, accountNamed } from '../accounts.ts';
 import type { MonthInput } from '../types.ts';
 
@@ -24,23 +24,27 @@ export function isFor(entry: Account, own: Account): boolean {
 /** Each account's days with usage, in the month and the one before. An invoice stands in where no export does. */
 function spendDays({ config, month }: MonthInput, bill: Bill): (Account & { days: Day[] })[] {
   const before = addMonths(month, -1);
-  const spend = [
-    ...bill.usage,
-    ...bill.costs.filter(({ kind, amount }) => amount > 0n && (kind === 'usage' || kind === 'unclassified')),
-    ...config.invoices
-      .filter((invoice) => invoice.month === before)
-      .map((invoice) => ({ ...accountNamed(invoice, bill), day: firstDayOf(before) }))
-      .filter(({ provider }) => !bill.coverage.some((each) => coversProvider(provider, each.provider))),
-  ];
   const [first, last] = [firstDayOf(before), lastDayOf(month)];
-  const recent = spend.filter(({ day }) => first <= day && day <= last);
-  return [...groupBy(recent, ({ provider }) => provider)].flatMap(([provider, own]) =>
-    [...groupBy(own, ({ account }) => account)].map(([account, lines]) => ({
-      provider,
-      account,
-      days: distinct(lines.map(({ day }) => day)),
-    })),
-  );
+  const invoiced = config.invoices
+    .filter((invoice) => invoice.month === before)
+    .map((invoice) => ({ ...accountNamed(invoice, bill), day: first }))
+    .filter(({ provider }) => !bill.coverage.some((each) => coversProvider(provider, each.provider)));
+  const days = new Map<string, Account & { days: Set<Day> }>();
+  let latest: (Account & { day: Day }) | undefined;
+  function note(spend: Account & { day: Day }): void {
+    const { provider, account, day } = spend;
+    if (day === latest?.day && provider === latest.provider && account === latest.account) return;
+    latest = spend;
+    if (first <= day && day <= last)
+      getOrAdd(days, pairKey(provider, account), () => ({ provider, account, days: new Set() })).days.add(
+        day,
+      );
+  }
+  bill.usage.forEach(note);
+  for (const line of bill.costs)
+    if (line.amount > 0n && (line.kind === 'usage' || line.kind === 'unclassified')) note(line);
+  invoiced.forEach(note);
+  return Array.from(days.values(), (own) => ({ ...own, days: distinct(own.days) }));
 }
 
 /**
