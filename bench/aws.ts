@@ -90,7 +90,7 @@ function tenfold({ calls, shardMegabytes }: typeof QUICK): Section {
     'Shard MB': shardMegabytes,
     'Split + merge jobs': `${day.jobs.split.count} + ${day.jobs.merge.count}`,
     ...Object.fromEntries(
-      (['split', 'merge', 'day', 'month'] as const).map((kind) => [
+      (['split', 'merge', 'add', 'day', 'month'] as const).map((kind) => [
         `Longest ${kind} job, CPU s`,
         rounded(day.jobs[kind].mostCpuSeconds, 2),
       ]),

@@ -3,8 +3,9 @@ import { DAY_MS } from '../../lambda/model/calendar.ts';
 import { countOf } from '../../lambda/model/collections.ts';
 import { pauseMsFor } from '../../lambda/stages/rollup/pace.ts';
 import { SHARDS_IN_ONE_JOB, shardsFor } from '../../lambda/stages/rollup/shards/plan.ts';
+import { SUMMARIES_IN_ONE_JOB } from '../../lambda/stages/rollup/shards/rounds.ts';
 import { PARALLEL } from '../../lambda/stages/store/objects.ts';
-import type { LargeDay } from './large-days.ts';
+import type { JobKind, LargeDay } from './large-days.ts';
 import { type Metered, totalCpuSeconds } from './meter.ts';
 
 /** Dollars in us-east-1, with no free tier. An estimate of AWS's bill, so floats will do. */
@@ -52,7 +53,7 @@ interface Work {
 function passOver(own: number, beside: number, { calls, ledgerBytes, jobs }: LargeDay): Work {
   const bytesOf = (some: number): number => (some * ledgerBytes) / calls;
   const bytes = bytesOf(own + beside);
-  const cpuOf = (kind: 'split' | 'merge'): number => ((own + beside) * jobs[kind].cpuSeconds) / calls;
+  const cpuOf = (kind: JobKind): number => ((own + beside) * jobs[kind].cpuSeconds) / calls;
   const shards = shardsFor(bytesOf(own), bytesOf(beside), SIZES.shardBytes);
   const chunks = ((own + beside) * jobs.ingest.count) / calls;
   const waitFor = (gets: number): number => (gets * SECONDS_PER_REQUEST) / PARALLEL.concurrency;
@@ -62,10 +63,18 @@ function passOver(own: number, beside: number, { calls, ledgerBytes, jobs }: Lar
   }
   const splits = Math.ceil(bytes / (SHARDS_IN_ONE_JOB * SIZES.shardBytes));
   const scratchBytes = (bytes * jobs.split.bytesWritten) / ledgerBytes;
-  const [count, gets] = [splits + shards, chunks + splits * shards];
+  const [count, gets] = [
+    splits + shards + Math.ceil(shards / SUMMARIES_IN_ONE_JOB),
+    chunks + splits * shards + shards,
+  ];
   const waits = waitFor(gets) + count * (SHARD_JOB.gets + SHARD_JOB.putsAndLists) * SECONDS_PER_REQUEST;
   return {
-    seconds: cpuOf('split') + cpuOf('merge') + waits + (bytes + 2 * scratchBytes) / S3_BYTES_PER_SECOND,
+    seconds:
+      cpuOf('split') +
+      cpuOf('merge') +
+      cpuOf('add') +
+      waits +
+      (bytes + 2 * scratchBytes) / S3_BYTES_PER_SECOND,
     gets: gets + count * SHARD_JOB.gets,
     putsAndLists: count * SHARD_JOB.putsAndLists,
     jobs: count,

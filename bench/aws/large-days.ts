@@ -8,7 +8,7 @@ import { Cloud, SETTINGS } from '../../test/aws/fake/cloud.ts';
 import type { Message } from '../../test/aws/fake/queue.ts';
 import { bytesReadBy, cpuSeconds } from './meter.ts';
 
-export type JobKind = 'ingest' | 'day' | 'split' | 'merge' | 'month';
+export type JobKind = 'ingest' | 'day' | 'split' | 'merge' | 'add' | 'month';
 
 /** The jobs of one kind, for one day that is worked out once. */
 export interface Jobs {
@@ -89,6 +89,7 @@ export async function largeDay(calls: number, shardMegabytes: number): Promise<L
     const kind: JobKind = handler === 'rollup' ? rollup : handler === 'reconcile' ? 'month' : 'ingest';
     const run = getOrAdd(runs, message, () => ({ kind, cpu: 0, read: 0, written: 0 }));
     if (run.kind === 'merge' && Key.startsWith('ledger/calls/')) run.kind = 'split';
+    if (run.kind === 'merge' && command === 'GetObject' && Key.includes('/summaries/')) run.kind = 'add';
     run.read += bytesReadBy(cloud, command, input);
     run.written += Body.length;
     if (kind === 'ingest' && Key.startsWith('ledger/calls/')) ledgerBytes += Body.length;
@@ -125,7 +126,7 @@ export async function largeDay(calls: number, shardMegabytes: number): Promise<L
     mostBytesRead: 0,
     bytesWritten: 0,
   });
-  const jobs = { ingest: none(), day: none(), split: none(), merge: none(), month: none() };
+  const jobs = { ingest: none(), day: none(), split: none(), merge: none(), add: none(), month: none() };
   for (const { kind, cpu, read, written } of runs.values()) {
     const all = jobs[kind];
     all.count++;

@@ -2,6 +2,7 @@ import { sumOf } from '../../pricing/money.ts';
 import { compositeKey, countOf, groupBy, sortedBy } from '../model/collections.ts';
 import type { ConversationSummary } from './conversations/day.ts';
 import { firstPlace, type StatedCostSummary } from './stated-costs/day.ts';
+import { TaskTable, type VersionTasks, WIDTH } from './tasks/task.ts';
 import type { DayInsights, Observation } from './types.ts';
 
 /** Adds up what a day's shards observed. No conversation may be in two of them. */
@@ -10,11 +11,7 @@ export function addInsights(observations: Observation[]): DayInsights {
     compositeKey(provider, model, project, apiKey, team);
   return inGroups(observations, keyOf).map((same) => ({
     ...same[0],
-    // A task may have a row from each shard. The month joins them, as it does those of several days.
-    tasks: sortedBy(
-      same.flatMap(({ tasks }) => tasks),
-      ({ promptVersion }) => compositeKey(promptVersion),
-    ),
+    tasks: addTasks(same.flatMap(({ tasks }) => tasks)),
     conversations: addConversations(same.flatMap(({ conversations }) => conversations ?? [])),
     statedCosts: addStatedCosts(same.flatMap(({ statedCosts }) => statedCosts)),
   }));
@@ -26,6 +23,20 @@ function inGroups<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
 
 function amountOf<T>(items: T[], amount: (item: T) => string): string {
   return String(sumOf(items, (item) => BigInt(amount(item))));
+}
+
+function addTasks(versions: VersionTasks[]): VersionTasks[] {
+  return inGroups(versions, ({ promptVersion }) => compositeKey(promptVersion)).map((same) => {
+    const table = new TaskTable();
+    for (const tasks of same) for (let row = 0; row < tasks.ids.length; row++) table.add(tasks, row);
+    const { ids, costs, figures } = table;
+    return {
+      promptVersion: same[0].promptVersion,
+      ids,
+      costs,
+      figures: figures.slice(0, ids.length * WIDTH),
+    };
+  });
 }
 
 function addConversations(summaries: ConversationSummary[]): ConversationSummary | undefined {

@@ -23,6 +23,8 @@ const storedSummary = z.object({
   insights: z.array(z.unknown()),
   tariffs: z.custom<Tariff[]>(),
   hasStatedCosts: z.boolean(),
+  /** The size of each part that grows with the calls. It is infinite for one that was left out. */
+  details: z.custom<Record<string, number>>(),
 });
 
 export type Summary<Insights> = Omit<z.infer<typeof storedSummary>, 'insights'> & { insights: Insights };

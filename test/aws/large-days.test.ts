@@ -58,7 +58,7 @@ describe('a day in shards', () => {
     ],
     ["the shards' rows are lost", SECOND_ROUND, dropAll('ledger/shards/', /piles/)],
     ['all their work has expired', SECOND_ROUND, dropAll('ledger/shards/', /./)],
-    ["one shard's summary is lost", /\/[1-9]\/marks\/2/, dropAll('ledger/shards/', /summaries\/\d-2/)],
+    ["one shard's summary is lost", /\/[1-9]\/marks\/2/, dropAll('ledger/shards/', /summaries\/2/)],
     [
       'the record of the pass is damaged',
       SECOND_ROUND,

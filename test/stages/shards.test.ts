@@ -1,10 +1,12 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { matchingCalls } from '../../cli/calls/query.ts';
 import { CONDITIONS, LOG_FORMAT_NAMES, simulateMonth } from '../../examples/simulator/index.ts';
 import { Random } from '../../examples/simulator/random.ts';
 import { STEPS } from '../../lambda/rollup/shards/steps.ts';
+import { DETAILS } from '../../lambda/stages/rollup/details.ts';
 import { folderReports } from '../aws/support/folder-run.ts';
 import { MemoryPipeline } from '../support/memory.ts';
+import { chat, jsonLines } from '../support/records.ts';
 import { filesOf } from './support.ts';
 import { tangledLogs } from './tangled-logs.ts';
 
@@ -72,11 +74,9 @@ test('tangled logs give the same reports and calls in shards as whole, before a 
       await pipeline.drop(texts([...pieces, ['tieout.yaml', [TERMS]]]));
     });
   }
-  // One more than the steps, for conversations.
-  expect([...steps].sort()).toEqual([
-    ...Array.from({ length: STEPS.length + 1 }, (_, step) => `${step}`),
-    'closed',
-  ]);
+  // Two more than the steps: for conversations, and to add summaries up.
+  const all = [...Array.from({ length: STEPS.length + 2 }, (_, step) => `${step}`), 'closed'];
+  expect([...steps]).toEqual(expect.arrayContaining(all));
 }, 3_600_000);
 
 test.each(seeds(2))(
@@ -98,4 +98,43 @@ test.each(seeds(2))(
     expect(texts(Object.entries(filesOf(sharded, 'reports/')))).toEqual(texts(await folderReports(files)));
   },
   120_000,
+);
+
+// Each day has six calls, of three tasks and three customers, in six files.
+test.each([
+  ['tasks', 3, 6, ({ tasks }) => tasks.length],
+  ['dimensions', 3, 6, ({ dimensions }) => dimensions.length],
+  ['callIds', 6, 12, undefined],
+])(
+  '%s are kept up to their limits, and past them left out with a note, whole or in shards',
+  async (name, day, month, shown) => {
+    const calls = ['10', '20'].flatMap((date) =>
+      [0, 1, 2, 3, 4, 5].map((n) =>
+        chat({
+          timestamp: `2026-09-${date}T12:00:0${n}Z`,
+          id: `gen-${date}-${n}`,
+          provider: 'openrouter',
+          task_id: `task${n % 3}`,
+          customer: `customer${n % 3}`,
+        }),
+      ),
+    );
+    const files = new Map(calls.map((call) => [call.id, jsonLines(call)]));
+    const { limits } = DETAILS[name];
+    onTestFinished(() => void Object.assign(DETAILS[name], { limits }));
+    for (const [lower, isKept] of [
+      [{ day, month }, true],
+      [{ day: day - 1, month }, false],
+      [{ day, month: month - 1 }, false],
+    ]) {
+      DETAILS[name].limits = lower;
+      const [whole, sharded] = [await new MemoryPipeline().drop(files), await inShards(1000).drop(files)];
+      const report = whole.reports.get('2026-09');
+      expect(report.inputs.calls).toBe(12);
+      expect(report.verdict.notes.some((note) => note.startsWith(DETAILS[name].loss))).toBe(!isKept);
+      if (shown) expect(shown(report)).toBe(Number(isKept));
+      expect(sharded.steps.size).toBeGreaterThan(0);
+      expect(filesOf(sharded, 'reports/')).toEqual(filesOf(whole, 'reports/'));
+    }
+  },
 );

@@ -1,83 +1,73 @@
-import { METERS } from '../../../pricing/meters.ts';
+import { METERS, noQuantities } from '../../../pricing/meters.ts';
+import { sumOf } from '../../../pricing/money.ts';
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { TextBuilder } from '../../ledger/column-builders.ts';
-import { compareText, getOrAdd, sortedBy } from '../../model/collections.ts';
+import { compareText, countOf, distinct, getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
 import type { CodedColumn, DimensionSums, LoggedLine, Measure } from '../../model/logged-line.ts';
 import { keyOfLine } from '../logged-lines.ts';
 
 /** Numbers the values of one dimension, from 1. A day's lines share `values`. */
 interface Dictionary {
+  name: string;
   values: string[];
   codes: Map<string, number>;
-}
-
-/** A line's calls that have the same dimensions. `codes` are in the order of the dictionaries, and may stop short. */
-interface DimensionRow {
-  codes: number[];
-  sums: Partial<Record<Measure, number>>;
 }
 
 /** Stands for `readFor` among the dimensions, none of which has this name. */
 const MARKS = '';
 
 /** Adds up the lines of a day's shards, into those that the whole day would have. */
-export class LineTotals {
-  readonly #lines = new Map<string, { line: LoggedLine; rows: Map<string, DimensionRow> }>();
-  readonly #dictionaries = new Map<string, Dictionary>([[MARKS, { values: [], codes: new Map() }]]);
-
-  /** The lines are used up. */
-  add(lines: LoggedLine[]): void {
-    for (const more of lines) {
-      const { line, rows } = getOrAdd(this.#lines, keyOfLine(more), () => ({ line: more, rows: new Map() }));
-      if (more.byDimensions) this.#addRows(rows, more.byDimensions);
-      if (line === more) continue;
-      line.calls += more.calls;
-      line.callsWithoutUsage += more.callsWithoutUsage;
+export function addLines(lines: LoggedLine[]): LoggedLine[] {
+  const names = lines.flatMap(({ byDimensions }) => byDimensions?.dimensions.map(({ name }) => name) ?? []);
+  const dictionaries = [MARKS, ...distinct(names)].map(
+    (name): Dictionary => ({ name, values: [], codes: new Map() }),
+  );
+  return sortedBy(groupBy(lines, keyOfLine), ([key]) => key).map(([, same]) => {
+    const first = same[0] as LoggedLine;
+    const quantities = noQuantities();
+    for (const line of same) for (const meter of METERS) quantities[meter] += line.quantities[meter];
+    const ids = same.flatMap(({ callIds }) => callIds);
+    const byDimensions = same.flatMap((line) => line.byDimensions ?? []);
+    return {
+      ...first,
+      calls: countOf(same, ({ calls }) => calls),
+      callsWithoutUsage: countOf(same, ({ callsWithoutUsage }) => callsWithoutUsage),
+      quantities,
       // A cost is whole quantities times whole rates, so costs add up exactly.
-      line.cost += more.cost;
-      for (const meter of METERS) line.quantities[meter] += more.quantities[meter];
-      for (const id of more.callIds) line.callIds.push(id);
-    }
-  }
+      cost: sumOf(same, ({ cost }) => cost),
+      callIds: providerOf(first.provider).exportsListCalls ? ids.sort() : sampleOf(ids),
+      byDimensions: byDimensions.length > 0 ? addRows(byDimensions, dictionaries) : undefined,
+    };
+  });
+}
 
-  finish(): LoggedLine[] {
-    return sortedBy(this.#lines, ([key]) => key).map(([, { line, rows }]) => ({
-      ...line,
-      callIds: providerOf(line.provider).exportsListCalls ? line.callIds.sort() : sampleOf(line.callIds),
-      byDimensions: rows.size > 0 ? this.#columnsOf([...rows.values()]) : undefined,
+/** Joins the rows that have the same values. */
+function addRows(parts: DimensionSums[], dictionaries: Dictionary[]): DimensionSums {
+  const columns = dictionaries.map(({ name, values }) => ({ name, values, codes: [] as number[] }));
+  const totals = new Map<Measure, number[]>();
+  const rows = new Map<string, number>();
+  for (const { readFor, dimensions, measures } of parts) {
+    const given = [
+      readFor,
+      ...columns.slice(1).map(({ name }) => dimensions.find((each) => each.name === name)),
+    ];
+    const pairs = measures.map(({ measure, sums }) => ({
+      sums,
+      total: getOrAdd(totals, measure, (): number[] => []),
     }));
-  }
-
-  #addRows(rows: Map<string, DimensionRow>, { readFor, dimensions, measures }: DimensionSums): void {
-    const given = new Map([[MARKS, readFor], ...dimensions.map((column) => [column.name, column] as const)]);
-    for (const name of given.keys())
-      getOrAdd(this.#dictionaries, name, () => ({ values: [], codes: new Map() }));
-    const columns = Array.from(this.#dictionaries, ([name, dictionary]) => ({
-      dictionary,
-      own: given.get(name),
-    }));
-    for (let row = 0; row < readFor.codes.length; row++) {
-      const codes = columns.map(({ dictionary, own }) =>
-        codeIn(dictionary, own?.values[(own.codes[row] as number) - 1]),
+    for (let own = 0; own < readFor.codes.length; own++) {
+      const codes = given.map((column, at) =>
+        codeIn(dictionaries[at] as Dictionary, column?.values[(column.codes[own] as number) - 1]),
       );
-      while (codes.at(-1) === 0) codes.pop();
-      const { sums: totals } = getOrAdd(rows, codes.join(), (): DimensionRow => ({ codes, sums: {} }));
-      for (const { measure, sums } of measures)
-        totals[measure] = (totals[measure] ?? 0) + (sums[row] as number);
+      const row = getOrAdd(rows, codes.join(), () => rows.size);
+      for (const [at, column] of columns.entries()) column.codes[row] = codes[at] as number;
+      for (const { sums, total } of pairs) total[row] = (total[row] ?? 0) + (sums[own] as number);
     }
   }
-
-  #columnsOf(rows: DimensionRow[]): DimensionSums {
-    const [readFor, ...dimensions] = Array.from(this.#dictionaries, ([name, { values }], index) => ({
-      name,
-      values,
-      codes: rows.map(({ codes }) => codes[index] ?? 0),
-    }));
-    const measures = (['calls', 'callsWithoutUsage', ...METERS] as const)
-      .filter((measure) => rows.some(({ sums }) => sums[measure]))
-      .map((measure) => ({ measure, sums: rows.map(({ sums }) => sums[measure] ?? 0) }));
-    return { readFor: readFor as CodedColumn, dimensions, measures };
-  }
+  const [readFor, ...dimensions] = columns;
+  const filled = (sums: number[]): number[] => Array.from({ length: rows.size }, (_, row) => sums[row] ?? 0);
+  const measures = Array.from(totals, ([measure, sums]) => ({ measure, sums: filled(sums) }));
+  return { readFor: readFor as CodedColumn, dimensions, measures };
 }
 
 function codeIn({ values, codes }: Dictionary, value: string | undefined): number {

@@ -17,8 +17,6 @@ export interface Facts {
   /** The calls that they make if no twins are one. */
   distinct: number;
   duplicatesOfDayBefore: number;
-  /** How many the shards have written. */
-  summaries: number;
 }
 
 export type SomeFacts = Partial<Omit<Facts, 'copies'> & { copies: Partial<CopyEvidence>[] }>;
@@ -39,7 +37,6 @@ export function noFacts(days: number): Facts {
     records: 0,
     distinct: 0,
     duplicatesOfDayBefore: 0,
-    summaries: 0,
   };
 }
 

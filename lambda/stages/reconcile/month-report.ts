@@ -19,6 +19,7 @@ import type { RejectedFile } from '../../model/rejects.ts';
 import { REPORT_VERSION, type Report } from '../../model/report.ts';
 import type { Store } from '../../model/store.ts';
 import { hasLinesIn } from '../../model/terms.ts';
+import { notesOnLimits } from '../rollup/details.ts';
 import type { DaySummary } from '../rollup/summarize.ts';
 import type { Earlier } from './carried.ts';
 import { exportFiles, type ListedExport } from './sources.ts';
@@ -114,7 +115,10 @@ export async function monthReport(
     bookedWhole,
   });
   const { reconciliation, tables, carried } = allocated;
-  reconciliation.verdict.notes.push(...[...drifts.values()].flatMap(({ notes = [] }) => notes));
+  reconciliation.verdict.notes.push(
+    ...[...drifts.values()].flatMap(({ notes = [] }) => notes),
+    ...notesOnLimits(days),
+  );
   const insights = monthInsights({ month, logged, days, prices, teamOf: teamResolver(config) });
   const history = historyOf(allocated, config, loggedDays);
   const trends = trendsOf(allocated, history, facts.before, config);

@@ -10,8 +10,9 @@ import type { ExportFile } from '../../model/provider-export.ts';
 import type { Store } from '../../model/store.ts';
 import { billedFigures } from '../../rollup/bill-evidence.ts';
 import { settle } from '../../rollup/settle.ts';
+import { keepWithinMonthLimits } from '../rollup/details.ts';
 import type { DaySummary } from '../rollup/summarize.ts';
-import { PARALLEL } from '../store/objects.ts';
+import { FEW_AT_ONCE } from '../store/objects.ts';
 import { daysAround, exportFiles, exportsNear } from './sources.ts';
 
 /** The summaries under these keys, and the days for which this build has none yet. */
@@ -19,11 +20,16 @@ export async function readSummaries(
   store: Store,
   keyOf: Map<Day, string>,
 ): Promise<{ days: DaySummary[]; missing: Day[] }> {
+  const soFar: DaySummary[] = [];
   const read = async (key: string): Promise<DaySummary | undefined> => {
     const bytes = await store.get(key);
-    return bytes && summaryHeader(bytes).isOwn ? decodeSummary(bytes, key) : undefined;
+    if (!bytes || !summaryHeader(bytes).isOwn) return undefined;
+    const summary: DaySummary = decodeSummary(bytes, key);
+    soFar.push(summary);
+    keepWithinMonthLimits(soFar);
+    return summary;
   };
-  const stored = await pMap(keyOf.values(), read, PARALLEL);
+  const stored = await pMap(keyOf.values(), read, FEW_AT_ONCE);
   return {
     days: stored.flatMap((day) => day ?? []),
     missing: [...keyOf.keys()].filter((_, index) => !stored[index]),

@@ -22,6 +22,7 @@ import { tariffsOf } from '../../rollup/tariffs.ts';
 import { etagsOf } from '../store/manifests.ts';
 import { PARALLEL } from '../store/objects.ts';
 import { DayReader, type View } from './day-reader.ts';
+import { withinDayLimits } from './details.ts';
 
 export type DaySummary = Summary<DayInsights>;
 
@@ -98,7 +99,7 @@ export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySumm
   // Tasks and conversations can't wait for the month's answers, and take the likelier ones.
   const likely = readings.filter(isLikely);
   const all = [...certain, ...readings.map((reading) => reading.calls)];
-  return {
+  return withinDayLimits({
     day,
     tariffs: tariffsOf(day, all, prices),
     hasStatedCosts: all.some(({ chunk }) => chunk.text.statedCost),
@@ -109,5 +110,5 @@ export function summaryOf(day: Day, calls: DayCalls, prices: PriceBook): DaySumm
     duplicatesOfDayBefore: calls.duplicatesOfDayBefore,
     rejectedFiles: rejectionsOf(calls.files),
     insights: observeDay([...certain, ...likely.map((reading) => reading.calls)], calls.origins),
-  };
+  });
 }

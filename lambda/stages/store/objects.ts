@@ -6,6 +6,8 @@ import type { Store } from '../../model/store.ts';
 
 /** How many requests a stage has under way at once. */
 export const PARALLEL = { concurrency: 16 };
+/** The same for summaries, which may be large. */
+export const FEW_AT_ONCE = { concurrency: 4 };
 
 export async function getRequired(store: Store, key: string): Promise<Uint8Array> {
   const bytes = await store.get(key);

@@ -3,15 +3,24 @@ import { type Pass, storedPass } from '../../../ledger/pass.ts';
 import { UnreadableObject } from '../../../ledger/stored.ts';
 import { WRITER } from '../../../ledger/summary.ts';
 import type { Store } from '../../../model/store.ts';
-import { takeStep } from '../../../rollup/shards/steps.ts';
+import { type Deal, takeStep } from '../../../rollup/shards/steps.ts';
 import { configAt } from '../../config-in-force.ts';
 import { type Pipeline, reconcileJob, rollupJob, type ShardTask } from '../../pipeline.ts';
 import { getManifest } from '../../store/manifests.ts';
 import { getJson } from '../../store/objects.ts';
+import type { DaySummary } from '../summarize.ts';
 import { type Plan, sidesOf } from './plan.ts';
-import { type Finished, getShard, putPiles, type Round } from './rounds.ts';
+import {
+  type Finished,
+  getShard,
+  isAdding,
+  type Pile,
+  putPiles,
+  type Round,
+  SUMMARIES_IN_ONE_JOB,
+} from './rounds.ts';
 import { getScratch, putScratch, scratchOf } from './scratch.ts';
-import { summarizeShard } from './summaries.ts';
+import { addSummaries, summarizeShard } from './summaries.ts';
 
 /** Does one shard's part of whichever round is under way, unless that is done. The last to end wakes the leader. */
 export async function rollUpShard(
@@ -34,22 +43,27 @@ export async function rollUpShard(
 
 async function work(store: Store, key: string, pass: Pass, index: number): Promise<Finished> {
   const scratch = scratchOf(key, pass);
-  const [plan, round] = await Promise.all([
-    getScratch<Plan>(store, scratch.plan),
-    getScratch<Round>(store, scratch.round),
-  ]);
-  const shard = await getShard(store, store, plan, round, index);
-  let { facts, calls, deal } = takeStep(round.step, shard);
-  if (calls) {
-    const { prices } = await configAt(store, pass.configKey);
-    const summarized = summarizeShard(plan, round, calls, prices);
-    await putScratch(store, scratch.summary(index), summarized.summary);
-    deal = summarized.deal;
-  }
-  return {
-    facts: { ...facts, summaries: Number(calls !== undefined) },
-    piles: deal && (await putPiles(store, scratch.piles(index), deal, plan.shards)),
+  const round = await getScratch<Round>(store, scratch.round);
+  const putSummary = async (summary: DaySummary): Promise<string> => {
+    await putScratch(store, scratch.summary(index), summary);
+    return scratch.summary(index);
   };
+  if (isAdding(round)) {
+    const own = round.summaries.slice(index * SUMMARIES_IN_ONE_JOB).slice(0, SUMMARIES_IN_ONE_JOB);
+    return { summary: await putSummary(await addSummaries(store, own)) };
+  }
+
+  const plan = await getScratch<Plan>(store, scratch.plan);
+  const putRows = (deal: Deal): Promise<Pile[]> => putPiles(store, scratch.piles(index), deal, plan.shards);
+  const { facts, calls, deal } = takeStep(round.step, await getShard(store, store, plan, round, index));
+  if (!calls) return { facts, piles: deal && (await putRows(deal)) };
+  const { summary, turns } = summarizeShard(
+    plan,
+    round,
+    calls,
+    (await configAt(store, pass.configKey)).prices,
+  );
+  return { facts, summary: await putSummary(summary), piles: await putRows(turns) };
 }
 
 /**

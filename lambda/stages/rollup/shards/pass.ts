@@ -4,16 +4,15 @@ import { keys } from '../../../ledger/keys.ts';
 import { type Pass, storedPass } from '../../../ledger/pass.ts';
 import { encodeSummary, WRITER } from '../../../ledger/summary.ts';
 import type { Month } from '../../../model/calendar.ts';
-import { STEPS } from '../../../rollup/shards/steps.ts';
 import type { ConfigInForce } from '../../config-in-force.ts';
 import type { Pipeline, RollupJob } from '../../pipeline.ts';
 import { getJson, PARALLEL, putJson, unlessUnreadable } from '../../store/objects.ts';
 import type { View } from '../day-reader.ts';
 import { type DueSummary, summarizeDays } from '../summarize.ts';
 import { type Plan, planOf } from './plan.ts';
-import { type Finished, firstRound, nextRound, type Round } from './rounds.ts';
+import { type Finished, firstRound, isAdding, nextRound, type Round } from './rounds.ts';
 import { getScratch, putScratch, scratchOf } from './scratch.ts';
-import { addSummaries } from './summaries.ts';
+import { daySummary } from './summaries.ts';
 
 // A pass works out one summary of a large day, in rounds of jobs. The job that would have written the summary
 // leads it: it begins each round, and is woken when the round's last job ends.
@@ -105,13 +104,11 @@ async function advance(
   if (!all.every((finished) => finished !== null)) return 'failed';
   const plan = await getScratch<Plan>(store, scratch.plan);
   const round = nextRound(plan, await getScratch<Round>(store, scratch.round), all);
-  if (round.step < STEPS.length || round.piles.length > 0) {
+  if (!isAdding(round) || round.jobs > 1) {
     await beginRound(pipeline, key, pass, round);
     return 'running';
   }
-  const summaries = (await store.list(scratch.summaries)).map((object) => object.key);
-  if (summaries.length !== round.facts.summaries) return 'failed';
-  await store.put(key, encodeSummary(await addSummaries(store, summaries, plan, round.facts), pass));
+  await store.put(key, encodeSummary(await daySummary(store, plan, round), pass));
   return 'done';
 }
 

@@ -20,32 +20,46 @@ export interface Pile {
 
 /** One step, as its jobs need to know it. */
 export interface Round {
-  /** In `STEPS`. Past their end, the calls are distinct and the piles are for whoever asked for them. */
+  /** In `STEPS`. Past their end come the round for conversations, and those that add summaries up. */
   step: number;
   jobs: number;
   facts: Facts;
   piles: Pile[];
+  /** The keys of those that are still to be added up. */
+  summaries: string[];
 }
 
 /** What one job leaves for the next round. */
 export interface Finished {
   facts?: SomeFacts | undefined;
   piles?: Pile[] | undefined;
+  summary?: string;
+}
+
+/** The most that one job adds up. */
+export const SUMMARIES_IN_ONE_JOB = 16;
+
+export function isAdding({ step }: Round): boolean {
+  return step > STEPS.length;
 }
 
 export function firstRound({ batches, files }: Plan): Round {
-  return { step: 0, jobs: batches.length, facts: noFacts(files.length), piles: [] };
+  return { step: 0, jobs: batches.length, facts: noFacts(files.length), piles: [], summaries: [] };
 }
 
-export function nextRound({ shards, files }: Plan, { step, facts, piles }: Round, all: Finished[]): Round {
+export function nextRound({ shards, files }: Plan, round: Round, all: Finished[]): Round {
+  const { step, facts } = round;
   for (const finished of all) addFacts(facts, finished.facts ?? {});
+  const piles = all.some((each) => each.piles) ? all.flatMap((each) => each.piles ?? []) : round.piles;
+  const summaries = [
+    ...(isAdding(round) ? [] : round.summaries),
+    ...all.flatMap(({ summary }) => summary ?? []),
+  ];
   const next = STEPS.findIndex((each, index) => index > step && each.isNeeded(facts, files));
-  return {
-    step: next < 0 ? Math.max(step + 1, STEPS.length) : next,
-    jobs: shards,
-    facts,
-    piles: all.some((finished) => finished.piles) ? all.flatMap((finished) => finished.piles ?? []) : piles,
-  };
+  if (next >= 0 || piles.length > 0)
+    return { step: next >= 0 ? next : STEPS.length, jobs: shards, facts, piles, summaries };
+  const jobs = Math.ceil(summaries.length / SUMMARIES_IN_ONE_JOB);
+  return { step: Math.max(step, STEPS.length) + 1, jobs, facts, piles, summaries };
 }
 
 /** The first step reads the ledger's chunks, and each later one its share of every pile. */

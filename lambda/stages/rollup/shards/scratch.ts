@@ -15,8 +15,7 @@ export function scratchOf(summaryKey: string, { id, step }: Pass) {
     marks: `${folder}${step}/marks/`,
     sent: `${folder}${step}/marks/sent`,
     finished: (index: number): string => `${folder}${step}/marks/${index}`,
-    summaries: `${folder}summaries/`,
-    summary: (index: number): string => `${folder}summaries/${step}-${index}`,
+    summary: (index: number): string => `${folder}${step}/summaries/${index}`,
   };
 }
 

@@ -1,31 +1,22 @@
 import { pMapIterable } from 'p-map';
 import type { PriceBook } from '../../../../pricing/types.ts';
 import { addInsights } from '../../../insights/add-days.ts';
-import type { Observation } from '../../../insights/types.ts';
 import { rejectionsOf } from '../../../ledger/manifest.ts';
-import { compositeKey, getOrAdd, sortedBy } from '../../../model/collections.ts';
+import { compositeKey, countOf, groupBy, sortedBy } from '../../../model/collections.ts';
 import { isLikely, type LoggerCount, type Reading, readingKey } from '../../../model/doubts.ts';
-import type { Tariff } from '../../../model/logged-line.ts';
 import type { Store } from '../../../model/store.ts';
 import type { DayCalls } from '../../../rollup/day-calls.ts';
 import type { Selection } from '../../../rollup/selection.ts';
-import { LineTotals } from '../../../rollup/shards/add-lines.ts';
-import type { Facts } from '../../../rollup/shards/facts.ts';
+import { addLines } from '../../../rollup/shards/add-lines.ts';
 import { byConversation, shardBy } from '../../../rollup/shards/hashes.ts';
 import { type Deal, STEPS } from '../../../rollup/shards/steps.ts';
 import { distinctTariffs } from '../../../rollup/tariffs.ts';
+import { FEW_AT_ONCE } from '../../store/objects.ts';
+import { withinDayLimits } from '../details.ts';
 import { type DaySummary, summaryOf } from '../summarize.ts';
 import type { Plan } from './plan.ts';
 import type { Round } from './rounds.ts';
 import { getScratch } from './scratch.ts';
-
-type ShardSummary = Pick<
-  DaySummary,
-  'lines' | 'readings' | 'loggers' | 'insights' | 'tariffs' | 'hasStatedCosts'
->;
-
-/** A summary with dimensions may be large. */
-const FEW_AT_ONCE = { concurrency: 4 };
 
 /** A conversation's turns are in many shards, so they are dealt out once more, and observed in a round of their own. */
 export function summarizeShard(
@@ -33,19 +24,19 @@ export function summarizeShard(
   { step }: Round,
   calls: DayCalls,
   prices: PriceBook,
-): { summary: ShardSummary; deal: Deal } {
+): { summary: DaySummary; turns: Deal } {
   const summary = summaryOf(day, calls, prices);
   const shardOf = shardBy(byConversation, shards);
   if (step === STEPS.length) {
     const insights = summary.insights.map((seen) => ({ ...seen, tasks: [], statedCosts: [] }));
     return {
       summary: { ...summary, lines: [], readings: [], loggers: [], insights },
-      deal: { rows: [], shardOf },
+      turns: { rows: [], shardOf },
     };
   }
   const insights = summary.insights.map((seen) => ({ ...seen, conversations: undefined }));
   const likely = [...calls.selections, ...calls.readings.filter(isLikely).map((reading) => reading.calls)];
-  return { summary: { ...summary, insights }, deal: { rows: [likely.flatMap(turnsIn)], shardOf } };
+  return { summary: { ...summary, insights }, turns: { rows: [likely.flatMap(turnsIn)], shardOf } };
 }
 
 function turnsIn({ chunk, counts }: Selection): Selection[] {
@@ -53,53 +44,48 @@ function turnsIn({ chunk, counts }: Selection): Selection[] {
   return codes ? [{ chunk, counts: counts.map((count, row) => (codes[row] ? count : 0)) }] : [];
 }
 
-/** The day's summary, from those of its shards. */
-export async function addSummaries(
-  store: Store,
-  keys: string[],
-  { day, files }: Plan,
-  facts: Facts,
-): Promise<DaySummary> {
-  const lines = new LineTotals();
-  const readings = new Map<string, Reading<LineTotals>>();
-  const loggers = new Map<string, LoggerCount>();
-  const observations: Observation[][] = [];
-  let tariffs: Tariff[] = [];
-  let hasStatedCosts = false;
-  for await (const part of pMapIterable(keys, (key) => getScratch<ShardSummary>(store, key), FEW_AT_ONCE)) {
-    lines.add(part.lines);
-    for (const { calls, duplicates, ...reading } of part.readings) {
-      const sum = getOrAdd(readings, readingKey(reading), () => ({
-        ...reading,
-        calls: new LineTotals(),
-        duplicates: 0,
-      }));
-      sum.calls.add(calls);
-      sum.duplicates += duplicates;
-    }
-    for (const { calls, byChance, ...logger } of part.loggers) {
-      const key = compositeKey(logger.layout, logger.stamp, logger.twinLayout, logger.team);
-      const sum = getOrAdd(loggers, key, (): LoggerCount => ({ ...logger, calls: 0 }));
-      sum.calls += calls;
-      if (byChance !== undefined) sum.byChance = (sum.byChance ?? 0) + byChance;
-    }
-    observations.push(part.insights);
-    tariffs = distinctTariffs([...tariffs, ...part.tariffs]);
-    hasStatedCosts ||= part.hasStatedCosts;
-  }
+/** Adds up the summaries under these keys, two at a time, so that no more than a day's limits is ever held. */
+export async function addSummaries(store: Store, keys: string[]): Promise<DaySummary> {
+  let total: DaySummary | undefined;
+  for await (const part of pMapIterable(keys, (key) => getScratch<DaySummary>(store, key), FEW_AT_ONCE))
+    total = total ? withinDayLimits(added(total, part), [total, part]) : part;
+  return total as DaySummary;
+}
+
+function added(a: DaySummary, b: DaySummary): DaySummary {
+  const readings = sortedBy(groupBy([...a.readings, ...b.readings], readingKey), ([key]) => key);
+  const loggers = groupBy([...a.loggers, ...b.loggers], ({ layout, stamp, twinLayout, team }) =>
+    compositeKey(layout, stamp, twinLayout, team),
+  );
   return {
-    day,
-    tariffs,
-    hasStatedCosts,
-    lines: lines.finish(),
-    readings: sortedBy(readings.values(), readingKey).map((reading) => ({
-      ...reading,
-      calls: reading.calls.finish(),
+    ...a,
+    tariffs: distinctTariffs([...a.tariffs, ...b.tariffs]),
+    hasStatedCosts: a.hasStatedCosts || b.hasStatedCosts,
+    lines: addLines([...a.lines, ...b.lines]),
+    readings: readings.map(([, same]) => ({
+      ...(same[0] as Reading<unknown>),
+      calls: addLines(same.flatMap(({ calls }) => calls)),
+      duplicates: countOf(same, ({ duplicates }) => duplicates),
     })),
-    loggers: [...loggers.values()],
+    loggers: Array.from(loggers.values(), (same) => ({
+      ...(same[0] as LoggerCount),
+      calls: countOf(same, ({ calls }) => calls),
+      byChance: countOf(same, ({ byChance = 0 }) => byChance),
+    })),
+    insights: addInsights([...a.insights, ...b.insights]),
+  };
+}
+
+/** With what no shard knows alone. */
+export async function daySummary(
+  store: Store,
+  { files }: Plan,
+  { summaries, facts }: Round,
+): Promise<DaySummary> {
+  return {
+    ...(await addSummaries(store, summaries)),
     duplicates: facts.records - facts.distinct,
     duplicatesOfDayBefore: facts.duplicatesOfDayBefore,
     rejectedFiles: rejectionsOf(files[0] ?? []),
-    insights: addInsights(observations.flat()),
   };
 }
