@@ -61,7 +61,7 @@ export const PROMPT_METERS = METERS.filter((meter) => TOKEN_CLASS[meter] && TOKE
 
 export function tokenCounts(quantities: Quantities): Record<TokenClass, number> {
   const counts = { input: 0, cache_read: 0, cache_write: 0, output: 0 };
-  for (const meter of METERS) {
+  for (const meter of usedMeters(quantities)) {
     const tokenClass = TOKEN_CLASS[meter];
     if (tokenClass) counts[tokenClass] += quantities[meter];
   }

@@ -1,3 +1,4 @@
+import { isoTime } from '../../lambda/model/calendar.ts';
 import { type LabelName, labelsBy } from '../../lambda/model/labels.ts';
 import type { PricedCall } from '../../lambda/model/logged-line.ts';
 import { TOKEN_CLASSES, type TokenClass, tokenCounts } from '../../pricing/meters.ts';
@@ -15,10 +16,16 @@ export interface Column<Row> {
 
 export type CallColumn = Column<ChargedCall>;
 
+/** A row's columns ask for one call's counts one after another. */
+let last: { call: ChargedCall; counts: Record<TokenClass, number> | undefined } | undefined;
+
 /** Undefined when the call's usage is missing. */
 export function tokensOf(call: ChargedCall, tokenClass: TokenClass): number | undefined {
-  const used = quantitiesWithLegs(call);
-  return used && tokenCounts(used)[tokenClass];
+  if (last?.call !== call) {
+    const used = quantitiesWithLegs(call);
+    last = { call, counts: used && tokenCounts(used) };
+  }
+  return last.counts?.[tokenClass];
 }
 
 function text(name: string, of: CallColumn['of']): CallColumn {
@@ -32,7 +39,7 @@ export function listedLabel(call: ChargedCall, name: LabelName): string | undefi
 }
 
 const CALL_COLUMNS: CallColumn[] = [
-  text('time', (call) => new Date(call.timeMs).toISOString()),
+  text('time', (call) => isoTime(call.timeMs)),
   ...TOKEN_CLASSES.map((name): CallColumn => ({ name, type: 'count', of: (call) => tokensOf(call, name) })),
   { name: 'cost', type: 'usd', of: (call) => call.cost },
   text('unpriced_reason', (call) => call.unpricedReason),

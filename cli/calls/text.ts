@@ -14,9 +14,10 @@ export async function* asCsv<Row>(
 ): AsyncGenerator<string> {
   // A file or a pipe gets each label as it was logged. A terminal would obey the escapes in one.
   const { isTTY } = process.stdout;
-  const shown = <Cell>(cell: Cell): Cell | string =>
-    isTTY && typeof cell === 'string' ? visibleText(cell) : cell;
-  const columns = Object.fromEntries(listed.map(({ name, of }) => [name, (row: Row) => shown(of(row))]));
+  const shown = <Cell>(cell: Cell): Cell | string => (typeof cell === 'string' ? visibleText(cell) : cell);
+  const columns = Object.fromEntries(
+    listed.map(({ name, of }) => [name, isTTY ? (row: Row) => shown(of(row)) : of]),
+  );
   const header = csvOf([], columns);
   yield header;
   for await (const rows of batches) yield csvOf(rows, columns).slice(header.length);

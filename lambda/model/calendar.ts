@@ -16,6 +16,17 @@ export function dayOf(timeMs: number): Day {
   return dayNumbered(Math.floor(timeMs / DAY_MS));
 }
 
+const minuteNumbered = remembered((minutes: number) =>
+  new Date(minutes * MINUTE_MS).toISOString().slice(0, -7),
+);
+
+/** As `toISOString` has it. That takes a microsecond, and calls come in order of time. */
+export function isoTime(timeMs: number): string {
+  const minutes = Math.floor(timeMs / MINUTE_MS);
+  const digits = String(Math.floor(timeMs - minutes * MINUTE_MS)).padStart(5, '0');
+  return `${minuteNumbered(minutes)}${digits.slice(0, 2)}.${digits.slice(2)}Z`;
+}
+
 export const startMs: (day: Day) => number = remembered((day) => Date.parse(day));
 
 /** Stands for the time of a call of which only the day is known. */

@@ -98,6 +98,24 @@ export function mayBeEqual(a: string | undefined, b: string | undefined): boolea
   return a === undefined || b === undefined || a === b;
 }
 
+/** `groupBy` without a key for each item, in the same order. Items that are alike have one hash, a 32-bit integer. */
+export function groupAlike<T>(
+  items: T[],
+  hashOf: (item: T) => number,
+  areAlike: (a: T, b: T) => boolean,
+): T[][] {
+  const groups: T[][] = [];
+  const byHash = new Map<number, T[]>();
+  for (const item of items) {
+    let hash = hashOf(item);
+    let group = byHash.get(hash);
+    while (group && !areAlike(group[0] as T, item)) group = byHash.get(++hash);
+    if (group) group.push(item);
+    else byHash.set(hash, groups[groups.push([item]) - 1] as T[]);
+  }
+  return groups;
+}
+
 /** A map key from several labels. Labels are users' text, so no separator is safe unescaped. */
 export function compositeKey(...parts: (string | number | boolean | undefined)[]): string {
   return JSON.stringify(parts);

@@ -1,6 +1,7 @@
 import { rememberedFor } from '../../../pricing/remembered.ts';
 import { addDays, type Day } from '../../model/calendar.ts';
-import { compositeKey, flatMapOf, getOrAdd, groupBy } from '../../model/collections.ts';
+import { compositeKey, flatMapOf, groupAlike, groupBy } from '../../model/collections.ts';
+import { mix, quickHash } from '../../model/fingerprint.ts';
 import { type ChunkNumbers, numberedSeries } from './chunks.ts';
 import { type Delivery, deliveryOf } from './delivery.ts';
 import { arrivedAfter, isCost, type Part, type Row } from './parts.ts';
@@ -23,12 +24,12 @@ export function mergeExtracts(parts: Part[], numbers: ChunkNumbers): Delivery[] 
 function mergedRows(extracts: Delivery[]): Row[] {
   if (extracts.length === 1) return flatMapOf(extracts, (extract) => extract.rows);
   const stalestFirst = extracts.toSorted((a, b) => (a.lastBucket?.toMs ?? 0) - (b.lastBucket?.toMs ?? 0));
-  const copies = new Map<string, Row[][]>();
-  for (const extract of stalestFirst) {
-    for (const [identity, rows] of byIdentity(extract.rows))
-      getOrAdd(copies, identity, (): Row[][] => []).push(rows);
-  }
-  return flatMapOf(copies.values(), mergedCopies);
+  const copies = groupAlike(
+    flatMapOf(stalestFirst, ({ rows }) => byIdentity(rows)),
+    (rows) => hashOf(rows[0] as Row),
+    (a, b) => isSameRow(a[0] as Row, b[0] as Row),
+  );
+  return flatMapOf(copies, (same) => (same.length === 1 ? (same[0] as Row[]) : mergedCopies(same)));
 }
 
 /** Given each extract's copies of one row, keeps the most. Copies with different labels all count. */
@@ -43,19 +44,33 @@ function mergedCopies(copies: Row[][]): Row[] {
   return longest([...copies, [...byLabels.values()].flatMap(longest)]);
 }
 
-function placeOf({ line, period }: Row): string {
-  const kind = isCost(line) ? line.kind : undefined;
-  if (line.callId !== undefined) return compositeKey(line.callId, kind);
-  return compositeKey(period.fromMs, line.project, line.invoiceMonth, line.rowId, kind);
+function kindOf({ line }: Row): string | undefined {
+  return isCost(line) ? line.kind : undefined;
 }
 
-function identityOf(row: Row): string {
-  // Two extracts may give LLM spend different shares of the same tax.
-  const isKnownByPlace = row.line.callId !== undefined || (isCost(row.line) && row.line.kind === 'tax');
-  return isKnownByPlace ? placeOf(row) : `${placeOf(row)} ${row.size}`;
+function placeOf(row: Row): string {
+  const { callId, project, invoiceMonth, rowId } = row.line;
+  if (callId !== undefined) return compositeKey(callId, kindOf(row));
+  return compositeKey(row.period.fromMs, project, invoiceMonth, rowId, kindOf(row));
 }
 
-const byIdentity = rememberedFor((rows: Row[]) => groupBy(rows, identityOf));
+/** They have one place and one amount. But two extracts may give LLM spend different shares of the same tax. */
+function isSameRow(a: Row, b: Row): boolean {
+  if (kindOf(a) !== kindOf(b) || a.line.callId !== b.line.callId) return false;
+  if (a.line.callId !== undefined) return true;
+  const isSameTime = a.period.fromMs === b.period.fromMs && a.line.invoiceMonth === b.line.invoiceMonth;
+  const isSameSize = a.size === b.size || kindOf(a) === 'tax';
+  return isSameTime && isSameSize && a.line.project === b.line.project && a.line.rowId === b.line.rowId;
+}
+
+function hashOf(row: Row): number {
+  const { callId, project = '', rowId = '' } = row.line;
+  if (callId !== undefined) return quickHash(callId);
+  const size = kindOf(row) === 'tax' ? 0 : Number(row.size) % 0x7fff_ffff;
+  return mix(mix(mix(row.period.fromMs / 1000) ^ quickHash(project)) ^ mix(size) ^ quickHash(rowId));
+}
+
+const byIdentity = rememberedFor((rows: Row[]) => groupAlike(rows, hashOf, isSameRow));
 
 /** A booked extract that was deleted gives up the rows that a later one has, at whatever amount. */
 function withoutRestatedRows(booked: Part, parts: Part[]): Part {
@@ -78,8 +93,12 @@ const MIN_REPEATED_ROWS = 3;
  * day on which every row occurs twice is in the file twice. So is part of the day on which a download ended.
  */
 function withoutRepeatedDownloads(part: Part): Part {
-  if (byIdentity(part.rows).size === part.rows.length) return part;
-  const twins = [...groupBy(part.rows, (row) => `${identityOf(row)} ${row.line.labelsId}`).values()];
+  if (byIdentity(part.rows).length === part.rows.length) return part;
+  const twins = groupAlike(
+    part.rows,
+    (row) => hashOf(row) ^ quickHash(row.line.labelsId ?? ''),
+    (a, b) => isSameRow(a, b) && a.line.labelsId === b.line.labelsId,
+  );
   const copies = new Map<Day, number>();
   const dayOf = (same: Row[]): Day => same[0]?.line.day ?? part.source.firstDay;
   for (const same of twins)

@@ -35,6 +35,8 @@ function toOwner(variance: RateVariance): Pick<RateDifference, 'kind' | 'payers'
 const billedTwice: RateRule = oneByOne((variance) => {
   const { costs, billed, table, left } = variance;
   if (costs.length < 2 || left <= 0n || !isCounted(variance)) return undefined;
+  // With no row repeated, nothing is claimed.
+  if (new Set(costs.map(({ line }) => line.amount)).size === costs.length) return undefined;
   const rows = groupBy(costs, ({ line }) => `${line.amount} ${line.quantity} ${line.meter} ${line.model}`);
   const once = sumOf(rows.values(), ([first]) => first?.line.amount ?? 0n);
   const fits =

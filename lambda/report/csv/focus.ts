@@ -1,4 +1,5 @@
 import { abs, CENT, formatCents, type Usd, usd } from '../../../pricing/money.ts';
+import { rememberedFor } from '../../../pricing/remembered.ts';
 import { addMonths, firstDayOf, type Month } from '../../model/calendar.ts';
 import type { DimensionTables } from '../../model/dimensions.ts';
 import { apportion } from '../../model/payers.ts';
@@ -9,7 +10,8 @@ import { invoicerOf } from '../../reconcile/accounts.ts';
 import { splitByTags } from './dimensions.ts';
 import { type Columns, csvOf } from './write.ts';
 
-interface Charge extends StatementLine {
+interface Charge {
+  line: StatementLine;
   team: TeamReport;
   tags: Record<string, string>;
   cost: Usd;
@@ -38,7 +40,7 @@ export function focusCsv({ month, teams }: Report, dimensions: DimensionTables |
       const parts = dimensions ? splitByTags(dimensions, team.team, line) : [{ tags: {}, amount }];
       const belowList = line.list === undefined ? 0n : (usd(line.list) - amount) / CENT;
       return apportion(belowList, parts, (part) => abs(part.amount) || 1n).map(([part, cents]) => ({
-        ...line,
+        line,
         team,
         tags: part.tags,
         cost: part.amount,
@@ -52,28 +54,30 @@ export function focusCsv({ month, teams }: Report, dimensions: DimensionTables |
 function focusColumns(month: Month): Columns<Charge> {
   const period = periodOf(month);
   // A correction is billed in this period for usage in the month that it corrects.
-  const chargePeriod = ({ origin }: Charge): typeof period => (origin ? periodOf(origin) : period);
+  const chargePeriod = ({ line: { origin } }: Charge): typeof period => (origin ? periodOf(origin) : period);
+  const describe = rememberedFor((line: StatementLine) =>
+    [lineName(line), sourceName(line), line.note].filter(Boolean).join(': '),
+  );
   const cost = (charge: Charge): Usd => charge.cost;
-  const biller = (charge: Charge): string => providerName(charge.provider ?? NO_PROVIDER);
-  const isUsage = (charge: Charge): boolean => CATEGORIES[charge.kind] === 'Usage';
+  const biller = (charge: Charge): string => providerName(charge.line.provider ?? NO_PROVIDER);
+  const isUsage = (charge: Charge): boolean => CATEGORIES[charge.line.kind] === 'Usage';
   return {
     BilledCost: cost,
     // Where no file names the account, the provider has only one.
-    BillingAccountId: (charge) => charge.account ?? charge.provider ?? NO_PROVIDER,
-    BillingAccountName: (charge) => charge.account ?? biller(charge),
+    BillingAccountId: (charge) => charge.line.account ?? charge.line.provider ?? NO_PROVIDER,
+    BillingAccountName: (charge) => charge.line.account ?? biller(charge),
     BillingCurrency: () => 'USD',
     BillingPeriodEnd: () => period.end,
     BillingPeriodStart: () => period.start,
-    ChargeCategory: (charge) => CATEGORIES[charge.kind],
-    ChargeClass: (charge) => (charge.kind === 'adjustment' ? 'Correction' : undefined),
-    ChargeDescription: (charge) =>
-      [lineName(charge), sourceName(charge), charge.note].filter(Boolean).join(': '),
+    ChargeCategory: (charge) => CATEGORIES[charge.line.kind],
+    ChargeClass: (charge) => (charge.line.kind === 'adjustment' ? 'Correction' : undefined),
+    ChargeDescription: ({ line }) => describe(line),
     ChargeFrequency: (charge) => (isUsage(charge) ? 'Usage-Based' : 'One-Time'),
     ChargePeriodEnd: (charge) => chargePeriod(charge).end,
     ChargePeriodStart: (charge) => chargePeriod(charge).start,
     ContractedCost: cost,
     EffectiveCost: cost,
-    InvoiceIssuerName: (charge) => providerName(invoicerOf(charge.provider ?? NO_PROVIDER)),
+    InvoiceIssuerName: (charge) => providerName(invoicerOf(charge.line.provider ?? NO_PROVIDER)),
     ListCost: (charge) => charge.listCost,
     // Usage must have a quantity, and a statement line is one allocation of many meters' cost.
     PricingQuantity: (charge) => (isUsage(charge) ? 1 : undefined),
@@ -83,13 +87,13 @@ function focusColumns(month: Month): Columns<Charge> {
     ServiceCategory: () => 'AI and Machine Learning',
     ServiceName: biller,
     ServiceSubcategory: () => 'Generative AI',
-    Tags: ({ team, tags, unit = team }) =>
+    Tags: ({ team, tags, line: { unit = team } }) =>
       JSON.stringify({ ...tags, team: team.team, cost_center: unit.costCenter, parent: unit.parent }),
-    x_CostCenter: ({ team, unit = team }) => unit.costCenter,
-    x_LineKind: (charge) => charge.kind,
-    x_Model: (charge) => charge.model,
+    x_CostCenter: ({ team, line: { unit = team } }) => unit.costCenter,
+    x_LineKind: (charge) => charge.line.kind,
+    x_Model: (charge) => charge.line.model,
     x_Team: ({ team }) => team.team,
-    x_Parent: ({ team, unit = team }) => unit.parent,
+    x_Parent: ({ team, line: { unit = team } }) => unit.parent,
   };
 }
 

@@ -23,14 +23,22 @@ export function csvOf<Row>(
   columns: Columns<Row>,
   { formatAmount = formatUsd, bom = true }: CsvOptions = {},
 ): string {
-  const cells = Object.values(columns);
-  const textOf = remembered((text) =>
-    PLAIN_TEXT.test(text) ? text : stringify([[text]], { ...SAFE_TEXT, eof: false }),
-  );
-  const format = (cell: Cell): string | number => {
-    if (cell === undefined) return '';
-    return typeof cell === 'string' ? textOf(cell) : typeof cell === 'bigint' ? formatAmount(cell) : cell;
-  };
-  const lines = rows.map((row) => cells.map((cellOf) => format(cellOf(row))).join());
+  const quoted = remembered((text) => stringify([[text]], { ...SAFE_TEXT, eof: false }));
+  function textOf(cell: Cell = ''): string {
+    if (typeof cell === 'bigint') return formatAmount(cell);
+    return typeof cell === 'number' || PLAIN_TEXT.test(cell) ? String(cell) : quoted(cell);
+  }
+  const cellsOf = Object.values(columns);
+  // Most cells repeat the one above, and keep its text.
+  const above: Cell[] = cellsOf.map(() => undefined);
+  const texts = cellsOf.map(() => '');
+  const lines = rows.map((row) => {
+    for (let at = 0; at < cellsOf.length; at++) {
+      const cell = cellsOf[at]?.(row);
+      if (cell !== above[at]) texts[at] = textOf(cell);
+      above[at] = cell;
+    }
+    return texts.join();
+  });
   return `${bom ? '\ufeff' : ''}${[Object.keys(columns).map(textOf).join(), ...lines, ''].join('\n')}`;
 }
