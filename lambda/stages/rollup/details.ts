@@ -1,11 +1,12 @@
 import { providerOf } from '../../../pricing/provider-records.ts';
 import type { DayInsights } from '../../insights/types.ts';
-import type { Summary } from '../../ledger/summary.ts';
+import { decodeSummary, encodeSummary, type Summary } from '../../ledger/summary.ts';
 import { countOf } from '../../model/collections.ts';
 import type { DimensionSums, LoggedLine } from '../../model/logged-line.ts';
 
 // Three parts of a summary grow with its calls. Past a limit each is left out of the whole month, with a note,
-// so that the bill is still reconciled in one function's memory.
+// so that the bill is still reconciled in one function's memory. There a task takes about 450 bytes, a
+// combination of dimensions 230, and an id 125.
 
 type DaySummary = Summary<DayInsights>;
 
@@ -20,7 +21,7 @@ interface Detail {
 
 export const DETAILS = {
   tasks: {
-    limits: { day: 2e6, month: 5e6 },
+    limits: { day: 2e6, month: 3e6 },
     unit: 'tasks',
     loss: 'The figures for tasks are left out',
     count: ({ insights }) => countOf(insights, ({ tasks }) => countOf(tasks, ({ ids }) => ids.length)),
@@ -29,7 +30,7 @@ export const DETAILS = {
     },
   },
   dimensions: {
-    limits: { day: 1e6, month: 10e6 },
+    limits: { day: 1e6, month: 5e6 },
     unit: "combinations of a team, a model and dimensions' values",
     loss: 'Spend is not broken down by dimension',
     count: (summary) =>
@@ -39,7 +40,7 @@ export const DETAILS = {
     },
   },
   callIds: {
-    limits: { day: 2e6, month: 5e6 },
+    limits: { day: 2e6, month: 3e6 },
     unit: 'calls to a biller that lists single calls',
     loss: 'Calls are compared with the bill by their totals, and not one by one',
     count: (summary) => countOf(linesIn(summary).filter(keepsAllIds), ({ callIds }) => callIds.length),
@@ -80,19 +81,26 @@ export function withinDayLimits(fresh: Omit<DaySummary, 'details'>, parts: DaySu
 
 /** Call this as each day is read, so that no more than the limits is ever held. */
 export function keepWithinMonthLimits(days: DaySummary[]): void {
-  for (const { drop } of overLimits(days)) for (const day of days) drop(day);
+  for (const [name, { drop }] of overLimits(days)) {
+    for (const day of days.filter(({ details }) => details[name] !== LEFT_OUT)) {
+      day.details[name] = LEFT_OUT;
+      drop(day);
+      // A summary's columns are views of its stored bytes, so only a copy lets those go.
+      Object.assign(day, decodeSummary(encodeSummary(day, { basis: '' }), day.day));
+    }
+  }
 }
 
 export function notesOnLimits(days: DaySummary[]): string[] {
   const millions = (limit: number): string => `${limit / 1e6} million`;
   return overLimits(days).map(
-    ({ limits, unit, loss }) =>
+    ([, { limits, unit, loss }]) =>
       `${loss}: the logs have more than ${millions(limits.day)} ${unit} in a day, or ${millions(limits.month)} over the month's days.`,
   );
 }
 
-function overLimits(days: DaySummary[]): Detail[] {
-  return ALL.flatMap(([name, detail]) =>
-    countOf(days, ({ details }) => details[name] ?? 0) > detail.limits.month ? detail : [],
+function overLimits(days: DaySummary[]): typeof ALL {
+  return ALL.filter(
+    ([name, { limits }]) => countOf(days, ({ details }) => details[name] ?? 0) > limits.month,
   );
 }
