@@ -13,8 +13,10 @@ export function listPricer({ bill, logged }: Bridge, config: Config): (charge: C
   const isOwn = ({ provider }: { provider: string }): boolean => provider === bill.provider;
   if (!config.discounts.some(isOwn) && !config.prices.some(isOwn))
     return ({ cause, amount }) => (cause === 'discount' ? 0n : amount);
-  // Newer list prices, unlike a contract's, cite the catalog that they came from.
-  const listed = priceBook({ prices: config.prices.filter(({ source, account }) => source && !account) });
+
+  const listed = priceBook({
+    prices: config.prices.filter(({ list_price, account }) => list_price && !account),
+  });
   const lists = rateCardsOf(listed, bill.provider, () => undefined);
 
   const byPlace = groupBy(logged, ({ line, scope, team }) => `${line.day} ${scope.model} ${team}`);

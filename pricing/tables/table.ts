@@ -34,6 +34,7 @@ export interface Period {
   table: Table | undefined;
 }
 
+/** Among a table's sources, it marks a private rate. */
 export const CONTRACT_SOURCE = 'tieout.yaml';
 
 function applyTerms(table: Table, terms: Terms): void {
@@ -62,7 +63,17 @@ function applyPrivateRates(table: Table, contract: Terms[]): void {
   const regions = contract.flatMap((terms) => Object.keys(terms.regions ?? {}));
   table.coversEveryRegion = regions.some((name) => name.toLowerCase() === 'regional');
   if (table.coversEveryRegion) table.regions.clear();
-  for (const terms of contract) applyTerms(table, { ...terms, source: terms.source ?? CONTRACT_SOURCE });
+  for (const terms of contract) applyTerms(table, terms);
+  if (contract.some(setsPrices)) table.sources.add(CONTRACT_SOURCE);
+}
+
+function hasRates(terms: Terms): boolean {
+  return Object.keys(parseRates(terms)).length > 0;
+}
+
+/** False for an entry that only gives a model more names. */
+function setsPrices(terms: Terms): boolean {
+  return hasRates(terms) || Boolean(terms.above ?? terms.service_tiers ?? terms.regions ?? terms.peak);
 }
 
 /** Discounts never add up. One that names the model comes first, then one that names the account. */
@@ -89,7 +100,7 @@ function tableAt(layers: Layers, timeMs: number): Table | undefined {
   const contract = oldestFirst(layers.contract.filter(inForce)).sort(
     (a, b) => Number(Boolean(a.account)) - Number(Boolean(b.account)),
   );
-  const priced = [...builtIn, ...contract].filter((terms) => Object.keys(parseRates(terms)).length > 0);
+  const priced = [...builtIn, ...contract].filter(hasRates);
   if (priced.length === 0) return undefined;
 
   const discount = discountOf(layers.discounts.filter(inForce));

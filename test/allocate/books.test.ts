@@ -293,6 +293,15 @@ test('focus.csv has the real account, and list cost apart from billed cost', () 
     ['org-1', 'Usage', '40.00', '50.00'],
     ['org-1', 'Tax', '8.00', '10.00'],
   ]);
+  const rates = (more) =>
+    `prices: [{ provider: openai, model: gpt-4o, input: 2, ${more} }, { provider: openai, model: gpt-4.1, input: 1.6, ${more} }]`;
+  // A contract that cites its order form is still no list price, and a list price needs no source.
+  expect(focus(rates('source: order form 1187')).map((row) => row[3])).toEqual(['50.00', '50.00', '10.00']);
+  expect(focus(rates('list_price: true, from: 2026-09-01')).map((row) => row[3])).toEqual([
+    '40.00',
+    '40.00',
+    '8.00',
+  ]);
   expect(focus('')).toEqual([
     ['org-1', 'Usage', '50.00', '50.00'],
     ['org-1', 'Usage', '50.00', '50.00'],

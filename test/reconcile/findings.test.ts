@@ -150,9 +150,14 @@ describe('a higher rate gets no snippet', () => {
     expect(snippetsWith(({ day }) => day >= 10 && day <= 14)).toEqual([undefined]);
   });
 
-  test('when it exceeds the contract', () => {
-    const yaml = 'prices: [{ provider: openai, model: gpt-4o, input: 2.5, output: 10 }]';
+  test.each(['', ', source: order form 1187'])('when it exceeds the contract%s', (source) => {
+    const yaml = `prices: [{ provider: openai, model: gpt-4o, input: 2.5, output: 10${source} }]`;
     expect(snippetsWith(({ day }) => day >= 10, yaml)).toEqual([undefined]);
+  });
+
+  test('but an entry that only names a deployment is no contract', () => {
+    const yaml = 'prices: [{ provider: openai, model: gpt-4o, aliases: [prod-chat] }]';
+    expect(snippetsWith(({ day }) => day >= 10, yaml)).toEqual([expect.stringContaining('input: 5')]);
   });
 });
 
