@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { withSnippets } from '../../lambda/config/edit.ts';
@@ -14,6 +13,7 @@ import { type Choice, findingsWith, snippetsFor } from '../apply/entries.ts';
 import { openFolder } from '../folder/folder.ts';
 import { lastSources, type Sources } from '../folder/inbox.ts';
 import { exclusively } from '../folder/lock.ts';
+import { withScratch } from '../scratch.ts';
 import { isInteractive, signedDollars, visibleText } from '../terminal.ts';
 import { openReports, printEffect } from './preview.ts';
 
@@ -79,15 +79,12 @@ async function lastRun(out: string): Promise<{ sources: Sources; reports: Report
   });
 }
 
-async function showEffect(text: string, inbox: string, out: string): Promise<void> {
-  const scratch = mkdtempSync(join(tmpdir(), 'tieout-'));
-  try {
+function showEffect(text: string, inbox: string, out: string): Promise<void> {
+  return withScratch(async (scratch) => {
     const config = join(scratch, CONFIG_PATH);
     writeFileSync(config, text);
     await printEffect({ inbox, config }, out);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 async function confirms(question: string): Promise<boolean> {

@@ -2,12 +2,12 @@ import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { dayOf } from '../../lambda/model/calendar.ts';
 import { priceBook } from '../../pricing/book.ts';
-import { inferProvider, providerId, serviceTierOf } from '../../pricing/providers.ts';
+import { serviceTierOf } from '../../pricing/providers.ts';
 import { type Estimate, estimateCall } from '../estimate/estimate.ts';
 import { countLocally } from '../estimate/local-count.ts';
 import { countAtProvider } from '../estimate/provider-count.ts';
 import { readRequest } from '../estimate/request.ts';
-import { loadConfig, type PricingOptions, timeOn } from '../pricing/options.ts';
+import { billerOf, loadConfig, type PricingOptions, timeOn } from '../pricing/options.ts';
 import { count, exactDollars, style, table, visibleText } from '../terminal.ts';
 
 interface EstimateOptions extends PricingOptions {
@@ -33,8 +33,7 @@ export async function estimate(path: string, options: EstimateOptions): Promise<
   const request = readRequest(await text(path === '-' ? process.stdin : createReadStream(path)));
   const name = options.model ?? request.model;
   if (!name) throw new Error('the request names no model; add --model');
-  const provider = options.provider ? providerId(options.provider) : inferProvider(name);
-  if (!provider) throw new Error(`the name ${name} does not say who bills it; add --provider`);
+  const provider = billerOf(name, options);
 
   const prices = priceBook(await loadConfig(options.config));
   const model = prices.modelId(provider, name);

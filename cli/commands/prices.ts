@@ -1,8 +1,7 @@
 import { dayOf } from '../../lambda/model/calendar.ts';
-import { inferProvider, providerId } from '../../pricing/providers.ts';
 import { type Listing, listingOf } from '../../pricing/tables/listing.ts';
 import { CHECKED_ON, VERSION } from '../../pricing/tables/version.ts';
-import { loadConfig, type PricingOptions, timeOn } from '../pricing/options.ts';
+import { billerOf, loadConfig, type PricingOptions, timeOn } from '../pricing/options.ts';
 import { historyLines, tableLines } from '../pricing/rate-tables.ts';
 import { paragraphs, style, visibleText } from '../terminal.ts';
 
@@ -23,10 +22,7 @@ export async function prices(model: string, options: PricingOptions & { account?
   const config = await loadConfig(options.config);
   const timeMs = timeOn(options.on);
   const contracted = config.prices.find((entry) => [entry.model, ...(entry.aliases ?? [])].includes(model));
-  const provider = options.provider
-    ? providerId(options.provider)
-    : (inferProvider(model) ?? contracted?.provider);
-  if (!provider) throw new Error(`the name ${model} does not say who bills it; add --provider`);
+  const provider = billerOf(model, options, contracted?.provider);
 
   const listing = listingOf(provider, config, options.account);
   const id = listing.modelId(model);

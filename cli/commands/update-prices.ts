@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { parseDocument, stringify } from 'yaml';
-import { withSnippets } from '../../lambda/config/edit.ts';
+import { stringify } from 'yaml';
+import { withSnippets, withValue } from '../../lambda/config/edit.ts';
 import { checkConfig } from '../../lambda/config/load.ts';
 import type { Config } from '../../lambda/config/schema.ts';
 import { type Day, dayOf } from '../../lambda/model/calendar.ts';
@@ -35,15 +35,12 @@ function withListPrices(text: string, entries: PriceEntry[], checkedOn: Day | un
     (entry) =>
       `  - ${stringify(entry, { collectionStyle: 'flow', lineWidth: 0, aliasDuplicateObjects: false })}`,
   );
-  const document = parseDocument(withSnippets(text, lines.length > 0 ? [`prices:\n${lines.join('')}`] : []), {
-    schema: 'failsafe',
-  });
-  if (checkedOn) document.set('prices_checked_on', checkedOn);
-  const merged = document.toString({ lineWidth: 0 });
+  const withPrices = withSnippets(text, lines.length > 0 ? [`prices:\n${lines.join('')}`] : []);
+  const merged = checkedOn ? withValue(withPrices, 'prices_checked_on', checkedOn) : withPrices;
   const privateRates = ({ prices }: Config) => prices.filter((entry) => !entry.list_price);
   if (!isDeepStrictEqual(privateRates(checkConfig(merged)), privateRates(checkConfig(text))))
     throw new Error('the new entries would change your private rates, so nothing was written');
-  return text.includes('\r\n') ? merged.replace(/\r?\n/g, '\r\n') : merged;
+  return merged;
 }
 
 /** `tieout update-prices CATALOG`: what a catalog would change, and with `--write` the same in `tieout.yaml`. */

@@ -63,6 +63,18 @@ export function withSnippets(text: string, snippets: string[], renamed = new Map
       }
     }
   }
-  const merged = document.toString({ lineWidth: 0 });
-  return text.includes('\r\n') ? merged.replace(/\r?\n/g, '\r\n') : merged;
+  return written(document, text);
+}
+
+/** `tieout.yaml` with one top-level value set. */
+export function withValue(text: string, key: string, value: string): string {
+  const document = parse(text);
+  document.set(key, value);
+  return written(document, text);
+}
+
+/** With the line endings that the file had. */
+function written(document: Document, original: string): string {
+  const text = document.toString({ lineWidth: 0 });
+  return original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }

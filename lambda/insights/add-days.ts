@@ -1,5 +1,5 @@
 import { sumOf } from '../../pricing/money.ts';
-import { compositeKey, countOf, groupBy, sortedBy } from '../model/collections.ts';
+import { compositeKey, countOf, groupBy, sortedBy, sortedGroups } from '../model/collections.ts';
 import type { ConversationSummary } from './conversations/day.ts';
 import { firstPlace, type StatedCostSummary } from './stated-costs/day.ts';
 import { TaskTable, type VersionTasks, WIDTH } from './tasks/task.ts';
@@ -9,16 +9,12 @@ import type { DayInsights, Observation } from './types.ts';
 export function addInsights(observations: Observation[]): DayInsights {
   const keyOf = ({ provider, model, project, apiKey, team }: Observation): string =>
     compositeKey(provider, model, project, apiKey, team);
-  return inGroups(observations, keyOf).map((same) => ({
+  return sortedGroups(observations, keyOf).map(([, same]) => ({
     ...same[0],
     tasks: addTasks(same.flatMap(({ tasks }) => tasks)),
     conversations: addConversations(same.flatMap(({ conversations }) => conversations ?? [])),
     statedCosts: addStatedCosts(same.flatMap(({ statedCosts }) => statedCosts)),
   }));
-}
-
-function inGroups<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  return sortedBy(groupBy(items, keyOf), ([key]) => key).map(([, group]) => group as [T, ...T[]]);
 }
 
 function amountOf<T>(items: T[], amount: (item: T) => string): string {
@@ -66,7 +62,7 @@ function addConversations(summaries: ConversationSummary[]): ConversationSummary
 }
 
 function addStatedCosts(summaries: StatedCostSummary[]): StatedCostSummary[] {
-  return inGroups(summaries, ({ mistake = '' }) => mistake).map((same) => ({
+  return sortedGroups(summaries, ({ mistake = '' }) => mistake).map(([, same]) => ({
     mistake: same[0].mistake,
     calls: countOf(same, ({ calls }) => calls),
     stated: amountOf(same, ({ stated }) => stated),

@@ -15,11 +15,17 @@ import type { Account } from './accounts.ts';
 import { folderOf } from './folder.ts';
 import { orOn, PullFailure } from './http.ts';
 import { daysIn, parsePage } from './pages.ts';
-import { dated, differ, fromFirstAnswer, joinPages, NAMES_FILE, namesFile, savedDays } from './saved.ts';
+import {
+  dated,
+  differ,
+  fromFirstAnswer,
+  hasAgedOut,
+  joinPages,
+  NAMES_FILE,
+  namesFile,
+  savedDays,
+} from './saved.ts';
 import type { Days, Named } from './source.ts';
-
-/** Every provider serves this many days. */
-const ALWAYS_SERVED_DAYS = 28;
 
 export interface PullOptions extends Partial<Days> {
   today: Day;
@@ -95,25 +101,15 @@ async function fetchAndSave(
       ...wanted,
       ...savedDays(await savedAt(`${month}/costs.json`)).served.filter((day) => day < today),
     ]);
-    for (const { path, pages: answers, isOptional } of await source.reports(
-      get,
-      { from: asked[0] as Day, to: asked.at(-1) as Day },
-      today,
-    )) {
+    const reports = await source.reports(get, { from: asked[0] as Day, to: asked.at(-1) as Day }, today);
+    for (const { path, pages: answers, isOptional } of reports) {
       const pages = fromFirstAnswer(answers, path);
       const saved = await savedAt(`${month}/${path}`);
       const fresh = daysIn(pages.map((page) => parsePage(page, path)));
-      const [firstSaved] = savedDays(saved).withData;
-      // An answer that lacks the first days has aged out of the provider's history, and restates nothing.
-      const hasAgedOut =
-        firstSaved !== undefined &&
-        !fresh.served.some((day) => day <= firstSaved) &&
-        firstSaved < addDays(today, -ALWAYS_SERVED_DAYS);
-      const isNeedless =
-        pages.length === 0 || (isOptional && saved === undefined && fresh.withData.length === 0);
-      if (isNeedless) continue;
+      if (pages.length === 0 || (isOptional && saved === undefined && fresh.withData.length === 0)) continue;
       const text = joinPages(pages.map((page) => dated(page, path, today)));
-      if (hasAgedOut || (saved !== undefined && !differ(saved, text, month))) unchanged++;
+      if (saved !== undefined && (hasAgedOut(saved, fresh.served, today) || !differ(saved, text, month)))
+        unchanged++;
       else changes.set(`${month}/${path}`, text);
     }
   }

@@ -46,6 +46,17 @@ export function savedDays(text: string | undefined): ReturnType<typeof daysIn> {
   }
 }
 
+/** Every provider serves this many days. */
+const ALWAYS_SERVED_DAYS = 28;
+
+/** An answer that lacks a saved file's first days has aged out of the provider's history, and restates nothing. */
+export function hasAgedOut(saved: string, served: Day[], today: Day): boolean {
+  const [first] = savedDays(saved).withData;
+  return (
+    first !== undefined && first < addDays(today, -ALWAYS_SERVED_DAYS) && !served.some((day) => day <= first)
+  );
+}
+
 /** Whether two answers differ in more than their cursors, and the hour at which they were refreshed. */
 export function differ(saved: string, fresh: string, month: Month): boolean {
   const settled = addDays(lastDayOf(month), DAYS_TO_SETTLE);

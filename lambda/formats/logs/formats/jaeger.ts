@@ -2,6 +2,7 @@ import { type Fields, fieldsOf, itemsOf } from '../../../../pricing/usage/fields
 import { isTrue } from '../label-text.ts';
 import { readAttributes, traceIdOf } from '../span-attributes.ts';
 import type { Log, LogFormat, RawCall } from '../types.ts';
+import { failedCall } from './otlp.ts';
 
 /** A trace from Jaeger's API or its "Download JSON", or a single span as Jaeger stores it. */
 export const jaeger: LogFormat = {
@@ -26,7 +27,6 @@ function readSpan(span: Fields, process: unknown, log: Log): RawCall[] {
   labels.time = span.startTime;
   if (usage) labels.latency_ms = Number(span.duration) / 1000;
   const hasFailed = isTrue(tags.error) || tags['otel.status_code'] === 'ERROR';
-  if (usage && hasFailed) usage.status = 'failed';
   const parent = itemsOf(span.references)
     .map(fieldsOf)
     .find(({ refType }) => refType === 'CHILD_OF');
@@ -36,7 +36,7 @@ function readSpan(span: Fields, process: unknown, log: Log): RawCall[] {
       trace: traceIdOf(span.traceID)?.padStart(32, '0') ?? '',
       id: traceIdOf(span.spanID),
       parent: traceIdOf(parent?.spanID ?? span.parentSpanID),
-      usage: usage?.quantities || usage?.id || !hasFailed ? usage : undefined,
+      usage: hasFailed ? failedCall(usage) : usage,
       labels,
       resource: usage ? tagsOf(fieldsOf(process)) : {},
     },

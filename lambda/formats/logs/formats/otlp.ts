@@ -1,3 +1,4 @@
+import type { Usage } from '../../../../pricing/types.ts';
 import { type Fields, fieldsOf, itemsOf } from '../../../../pricing/usage/fields.ts';
 import { elapsedMs } from '../../time.ts';
 import { attributesOf } from '../otlp-values.ts';
@@ -38,12 +39,17 @@ function readSpan(span: Fields, resource: Fields, log: Log): RawCall[] {
   labels.time = span.startTimeUnixNano ?? span.start_time_unix_nano;
   if (usage) labels.latency_ms = elapsedMs(labels.time, span.endTimeUnixNano ?? span.end_time_unix_nano);
   const hasFailed = ERROR_CODES.includes(fieldsOf(span.status).code);
-  if (usage && hasFailed) usage.status = 'failed';
   const trace = traceIdOf(span.traceId ?? span.trace_id) ?? '';
   const id = traceIdOf(span.spanId ?? span.span_id);
   const parent = traceIdOf(span.parentSpanId ?? span.parent_span_id);
-  // A request that failed before it had a response is not billed.
-  const isBilled = usage?.quantities || usage?.id || !hasFailed;
-  log.addSpan({ trace, id, parent, usage: isBilled ? usage : undefined, labels, resource }, attributes);
+  const call = hasFailed ? failedCall(usage) : usage;
+  log.addSpan({ trace, id, parent, usage: call, labels, resource }, attributes);
   return [];
+}
+
+/** A request that failed before it had a response is not billed. */
+export function failedCall(usage: Usage | undefined): Usage | undefined {
+  if (!usage?.quantities && !usage?.id) return undefined;
+  usage.status = 'failed';
+  return usage;
 }
