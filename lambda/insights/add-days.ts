@@ -1,5 +1,5 @@
 import { sumOf } from '../../pricing/money.ts';
-import { compositeKey, countOf, groupBy, sortedBy, sortedGroups } from '../model/collections.ts';
+import { compositeKey, countOf, groupBy, sortedGroups } from '../model/collections.ts';
 import type { ConversationSummary } from './conversations/day.ts';
 import { firstPlace, type StatedCostSummary } from './stated-costs/day.ts';
 import { TaskTable, type VersionTasks, WIDTH } from './tasks/task.ts';
