@@ -6,7 +6,7 @@ import { dayIn } from '../model/periods.ts';
 import { isTyped } from '../model/terms.ts';
 import { asOfMs, type Delivery, type Scope } from './deliveries/delivery.ts';
 import type { Row } from './deliveries/parts.ts';
-import { DIMENSIONS, LISTED } from './overlaps/filters.ts';
+import { FILTER_FIELDS, LISTED } from './overlaps/filters.ts';
 
 export type Subject = Pick<Coverage, 'provider' | 'account' | 'kind' | 'usageKind'>;
 
@@ -58,7 +58,7 @@ export function coverageOf(
     const projects = distinct([...scope.projects].flatMap((project) => project ?? []));
     const mayBeFiltered = [
       ...(isFiltered || isSingle(whole) || whole.size > scope.projects.size ? ['project' as const] : []),
-      ...DIMENSIONS.filter((dimension) => isSingle(LISTED[dimension](delivery))),
+      ...FILTER_FIELDS.filter((field) => isSingle(LISTED[field](delivery))),
     ];
     const time = { zone, firstDay, lastDay, asOfMs: asOfMs(delivery) };
     const typed = delivery.parts.every(({ source }) => isTyped(source)) && { isTyped: true };

@@ -22,7 +22,7 @@ function amountOf<T>(items: T[], amount: (item: T) => string): string {
 }
 
 function addTasks(versions: VersionTasks[]): VersionTasks[] {
-  return inGroups(versions, ({ promptVersion }) => compositeKey(promptVersion)).map((same) => {
+  return sortedGroups(versions, ({ promptVersion }) => compositeKey(promptVersion)).map(([, same]) => {
     const table = new TaskTable();
     for (const tasks of same) for (let row = 0; row < tasks.ids.length; row++) table.add(tasks, row);
     const { ids, costs, figures } = table;

@@ -1,41 +1,41 @@
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { rememberedFor } from '../../../pricing/remembered.ts';
 import { flatMapOf, getOrAdd, setOf } from '../../model/collections.ts';
-import type { Delivery } from '../deliveries/delivery.ts';
+import { type Delivery, isCloudBill } from '../deliveries/delivery.ts';
 import { isCost, type Row } from '../deliveries/parts.ts';
 import { agree, restricted, type Version } from './versions.ts';
 
 // No export says that it was filtered to some keys or models. Only another export of the same days shows it.
 
-export const DIMENSIONS = ['apiKey', 'model'] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
+export const FILTER_FIELDS = ['apiKey', 'model'] as const;
+export type FilterField = (typeof FILTER_FIELDS)[number];
 
 /** The deliveries that list only some keys, or some models, and so say nothing of the others. */
-export type Filters = Record<Dimension, Set<Delivery>>;
+export type Filters = Record<FilterField, Set<Delivery>>;
 
 /** A charge for no model, such as a search, goes by its description. */
-export function labelOf({ line }: Row, dimension: Dimension): string | undefined {
-  if (dimension === 'apiKey') return line.apiKeyName ?? line.apiKey;
+export function labelOf({ line }: Row, field: FilterField): string | undefined {
+  if (field === 'apiKey') return line.apiKeyName ?? line.apiKey;
   return line.model ?? (isCost(line) && line.kind !== 'usage' ? line.description : undefined);
 }
 
-function labelsBy(dimension: Dimension): (delivery: Delivery) => Set<string | undefined> {
-  return rememberedFor(({ rows }) => setOf(rows, (row) => labelOf(row, dimension)));
+function labelsBy(field: FilterField): (delivery: Delivery) => Set<string | undefined> {
+  return rememberedFor(({ rows }) => setOf(rows, (row) => labelOf(row, field)));
 }
 
 /** All the keys, or all the models, that a delivery lists. */
 export const LISTED = { apiKey: labelsBy('apiKey'), model: labelsBy('model') };
 
-export function labelsIn(versions: Version[], dimension: Dimension): (string | undefined)[] {
-  return [...new Set(versions.flatMap(({ rows }) => rows.map((row) => labelOf(row, dimension))))];
+export function labelsIn(versions: Version[], field: FilterField): (string | undefined)[] {
+  return [...new Set(versions.flatMap(({ rows }) => rows.map((row) => labelOf(row, field))))];
 }
 
-/** Whether both are grouped by the dimension, and spell its labels alike. */
-export function areComparable(a: Delivery, b: Delivery, dimension: Dimension): boolean {
+/** Whether both are grouped by the field, and spell its labels alike. */
+export function areComparable(a: Delivery, b: Delivery, field: FilterField): boolean {
   const isGrouped = (delivery: Delivery): boolean => {
-    const labels = LISTED[dimension](delivery);
+    const labels = LISTED[field](delivery);
     // Playground calls have no key, but all tokens have a model.
-    return !labels.has(undefined) || (dimension === 'apiKey' && labels.size > 1);
+    return !labels.has(undefined) || (field === 'apiKey' && labels.size > 1);
   };
   return spellingOf(a) === spellingOf(b) && isGrouped(a) && isGrouped(b);
 }
@@ -64,7 +64,7 @@ export function evidentFilters(slices: Version[][]): Filters {
   return { apiKey: filteredBy('apiKey', contested), model: filteredBy('model', contested) };
 }
 
-function filteredBy(dimension: Dimension, slices: Version[][]): Set<Delivery> {
+function filteredBy(field: FilterField, slices: Version[][]): Set<Delivery> {
   const evidence = new Map<Delivery, Evidence>();
   const none = (): Evidence => ({ days: new Set(), relabelledDays: new Set(), isDisjoint: false });
   const deliveries = [
@@ -73,14 +73,14 @@ function filteredBy(dimension: Dimension, slices: Version[][]): Set<Delivery> {
       ({ delivery }) => delivery,
     ),
   ];
-  const all = new Set(flatMapOf(deliveries, (delivery) => [...LISTED[dimension](delivery)]));
+  const all = new Set(flatMapOf(deliveries, (delivery) => [...LISTED[field](delivery)]));
   for (const versions of slices) {
     for (const version of versions) {
-      const own = LISTED[dimension](version.delivery);
+      const own = LISTED[field](version.delivery);
       if (own.size === all.size) continue;
-      const isListed = (row: Row): boolean => own.has(labelOf(row, dimension));
+      const isListed = (row: Row): boolean => own.has(labelOf(row, field));
       if (versions.every((other) => other === version || other.rows.every(isListed))) continue;
-      addEvidence(version, versions, dimension, getOrAdd(evidence, version.delivery, none));
+      addEvidence(version, versions, field, getOrAdd(evidence, version.delivery, none));
     }
   }
   const isFiltered = ({ days, relabelledDays, isDisjoint }: Evidence): boolean =>
@@ -88,21 +88,21 @@ function filteredBy(dimension: Dimension, slices: Version[][]): Set<Delivery> {
   return new Set([...evidence].filter(([, found]) => isFiltered(found)).map(([delivery]) => delivery));
 }
 
-function addEvidence(version: Version, versions: Version[], dimension: Dimension, evidence: Evidence): void {
+function addEvidence(version: Version, versions: Version[], field: FilterField, evidence: Evidence): void {
   const { delivery } = version;
-  const own = LISTED[dimension](delivery);
-  const isListed = (row: Row): boolean => own.has(labelOf(row, dimension));
+  const own = LISTED[field](delivery);
+  const isListed = (row: Row): boolean => own.has(labelOf(row, field));
   const fuller = versions.find(
-    (other) => areComparable(delivery, other.delivery, dimension) && !other.rows.every(isListed),
+    (other) => areComparable(delivery, other.delivery, field) && !other.rows.every(isListed),
   );
   const day = fuller?.rows[0]?.line.day;
   if (fuller === undefined || day === undefined) return;
 
-  const isDisjoint = ![...LISTED[dimension](fuller.delivery)].some((label) => own.has(label));
+  const isDisjoint = ![...LISTED[field](fuller.delivery)].some((label) => own.has(label));
   // A cloud's model is read from its rows, and two releases may spell one differently.
-  if (isDisjoint && dimension === 'model' && delivery.parts[0]?.source.combines === 'chunks') return;
+  if (isDisjoint && field === 'model' && isCloudBill(delivery)) return;
   // A key's id never changes, so two ids are two keys even if they spent the same.
-  const isById = dimension === 'apiKey' && !delivery.parts[0]?.source.projectsByName;
+  const isById = field === 'apiKey' && !delivery.parts[0]?.source.projectsByName;
   if (agree(version, fuller) && !(isDisjoint && isById)) {
     evidence.relabelledDays.add(day);
   } else if (isDisjoint || agree(version, restricted(fuller, isListed))) {

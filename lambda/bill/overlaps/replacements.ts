@@ -1,7 +1,7 @@
 import {
   areComparable,
-  DIMENSIONS,
-  type Dimension,
+  FILTER_FIELDS,
+  type FilterField,
   type Filters,
   LISTED,
   labelOf,
@@ -25,15 +25,15 @@ export function chooseVersion(
   versions: Version[],
   filters: Filters,
   replacements: Replacement[],
-  dimensions: readonly Dimension[] = DIMENSIONS,
+  fields: readonly FilterField[] = FILTER_FIELDS,
 ): Version {
-  for (const dimension of dimensions) {
-    if (filters[dimension].size === 0) continue;
-    const filtered = versions.find(({ delivery }) => filters[dimension].has(delivery));
+  for (const field of fields) {
+    if (filters[field].size === 0) continue;
+    const filtered = versions.find(({ delivery }) => filters[field].has(delivery));
     if (filtered === undefined) continue;
-    const alike = versions.filter(({ delivery }) => areComparable(delivery, filtered.delivery, dimension));
-    const chosen = splitBy(dimension, alike, filters).map((ofLabel) =>
-      chooseVersion(ofLabel, filters, replacements, dimensions.slice(dimensions.indexOf(dimension) + 1)),
+    const alike = versions.filter(({ delivery }) => areComparable(delivery, filtered.delivery, field));
+    const chosen = splitBy(field, alike, filters).map((ofLabel) =>
+      chooseVersion(ofLabel, filters, replacements, fields.slice(fields.indexOf(field) + 1)),
     );
     if (chosen.length === 0) continue;
     const others = versions.filter((version) => !alike.includes(version));
@@ -45,11 +45,11 @@ export function chooseVersion(
 }
 
 /** For each key or model, its rows in each version that was not filtered to leave it out. */
-function splitBy(dimension: Dimension, versions: Version[], filters: Filters): Version[][] {
-  return labelsIn(versions, dimension).map((label) =>
+function splitBy(field: FilterField, versions: Version[], filters: Filters): Version[][] {
+  return labelsIn(versions, field).map((label) =>
     versions
-      .filter(({ delivery }) => !filters[dimension].has(delivery) || LISTED[dimension](delivery).has(label))
-      .map((version) => restricted(version, (row) => labelOf(row, dimension) === label)),
+      .filter(({ delivery }) => !filters[field].has(delivery) || LISTED[field](delivery).has(label))
+      .map((version) => restricted(version, (row) => labelOf(row, field) === label)),
   );
 }
 

@@ -1,7 +1,7 @@
 import { coversProvider } from '../../config/owners.ts';
 import type { Bill } from '../../model/bill.ts';
-import { addMonths, type Day, daysOf, firstDayOf, lastDayOf, monthOf } from '../../model/calendar.ts';
-import { compositeKey, distinct, getOrAdd, pairKey, sortedBy } from '../../model/collections.ts';
+import { addMonths, type Day, daysOf, firstDayOf, lastDayOf, monthOf, NO_END } from '../../model/calendar.ts';
+import { compositeKey, distinct, getOrAdd, mayBeEqual, pairKey, sortedBy } from '../../model/collections.ts';
 import { type Account, accountNamed } from '../accounts.ts';
 import type { MonthInput } from '../types.ts';
 
@@ -13,7 +13,7 @@ export interface Expected extends Account {
 
 /** An account without a name may be any of its provider's. */
 export function mayBeSame(one: Account, other: Account): boolean {
-  return one.provider === other.provider && (one.account ?? other.account) === (other.account ?? one.account);
+  return one.provider === other.provider && mayBeEqual(one.account, other.account);
 }
 
 /** Whether an entry of `tieout.yaml` is for an account. */
@@ -54,7 +54,7 @@ function spendDays({ config, month }: MonthInput, bill: Bill): (Account & { days
  */
 export function expectedAccounts(input: MonthInput, bill: Bill): Expected[] {
   const days = daysOf(input.month);
-  const entries = input.config.accounts.map(({ from = '', to = '~', ...entry }) => ({
+  const entries = input.config.accounts.map(({ from = '', to = NO_END, ...entry }) => ({
     ...accountNamed(entry, bill),
     to,
     days: days.filter((day) => from <= day && day <= to),

@@ -15,7 +15,6 @@ import type { Drift } from '../../ledger/months.ts';
 import type { Unreported } from '../../model/books.ts';
 import { addDays, addMonths, type Day, type Month, monthOf } from '../../model/calendar.ts';
 import { countOf, distinct, sortedBy } from '../../model/collections.ts';
-import type { RejectedFile } from '../../model/rejects.ts';
 import { REPORT_VERSION, type Report } from '../../model/report.ts';
 import type { Store } from '../../model/store.ts';
 import { hasLinesIn } from '../../model/terms.ts';
@@ -55,6 +54,18 @@ function duplicatesIn(month: Month, { day, duplicates, duplicatesOfDayBefore }: 
   return own + (monthOf(addDays(day, -1)) === month ? duplicatesOfDayBefore : 0);
 }
 
+/** Whether the month needs a report even with no call and no export. */
+function mustReport({ month, config, drifts, bookedWhole }: MonthFacts): boolean {
+  const hasNews = ({ teams, problems, settlements = [] }: Drift): boolean =>
+    teams.length + problems.length + settlements.length > 0;
+  // A closed month has booked its share of the lines that span it, whatever opened its report.
+  return (
+    bookedWhole !== undefined ||
+    [...drifts.values()].some(hasNews) ||
+    config.invoices.some((invoice) => invoice.month === month)
+  );
+}
+
 /** Undefined when the month has nothing in it. */
 export async function monthReport(
   store: Store,
@@ -62,9 +73,6 @@ export async function monthReport(
   days: DaySummary[],
 ): Promise<MonthResult | undefined> {
   const { month, config, prices, files, drifts, earlier, bookedWhole } = facts;
-  const adjustments = adjustmentsFor(drifts);
-  const lateProblems = [...drifts.values()].flatMap(({ problems }) => problems);
-  const lateSettlements = new Map([...drifts].map(([origin, { settlements = [] }]) => [origin, settlements]));
   const isOwn = ({ day }: { day: Day }): boolean => monthOf(day) === month;
   const ownDays = days.filter(isOwn);
   const ownFiles = files.filter(({ months }) => months.includes(month));
@@ -72,17 +80,8 @@ export async function monthReport(
   const mayHaveCalls = ownDays.some(({ lines }) => lines.length > 0) || allReadings.some(isOwn);
   const ownRejects = [...ownDays.flatMap((day) => day.rejectedFiles), ...rejectionsOf(ownFiles)];
   // A date in the path of a broken file marks that month, but does not open a report for it.
-  const isDated = (rejected: RejectedFile): boolean => !rejected.wholeFile || ownDays.length > 0;
-  const invoices = config.invoices.filter((invoice) => invoice.month === month);
-  const content = [
-    adjustments,
-    lateProblems,
-    ...lateSettlements.values(),
-    invoices,
-    ownRejects.filter(isDated),
-  ];
-  // A closed month has booked its share of the lines that span it, whatever opened its report.
-  const hasContent = bookedWhole !== undefined || content.some((some) => some.length > 0);
+  const hasContent =
+    mustReport(facts) || ownRejects.some(({ wholeFile }) => !wholeFile || ownDays.length > 0);
   if (!hasContent && !mayHaveCalls && ownFiles.length === 0) return undefined;
   const exports = await exportFiles(store, files);
   const readings = allReadings.filter(judgeOf(month, days, exports, prices));
@@ -94,6 +93,7 @@ export async function monthReport(
   const rejectedFiles = new Map([...ownRejects, ...undatedRejects].map((file) => [file.path, file]));
   const loggedDays = distinct(logged.map(({ day }) => day));
   const unreported = (await facts.unreported?.()) ?? [];
+  const lateSettlements = new Map([...drifts].map(([origin, { settlements = [] }]) => [origin, settlements]));
   const allocated = reconcileMonth({
     month,
     config,
@@ -106,8 +106,8 @@ export async function monthReport(
       countOf(readings.filter(isOwn), ({ duplicates }) => duplicates),
     exportFiles: exports,
     rejectedFiles: sortedBy(rejectedFiles.values(), ({ path }) => path),
-    adjustments: [...adjustments, ...adjustmentsOfUnreported(unreported)],
-    lateProblems,
+    adjustments: [...adjustmentsFor(drifts), ...adjustmentsOfUnreported(unreported)],
+    lateProblems: [...drifts.values()].flatMap(({ problems }) => problems),
     lateSettlements: withUnreported(lateSettlements, unreported),
     earlier,
     followsReport:
