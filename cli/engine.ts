@@ -1,17 +1,16 @@
 import { setFlagsFromString } from 'node:v8';
 
-/**
- * V8's own settings, and ours for work on one thread. A month calls two thousand functions a few thousand
- * times each: optimizing them all takes a quarter of the CPU time, and most are done before it pays.
- */
+/** V8's own settings, and ours for work on one thread. */
 const SETTINGS = [
-  { flag: 'invocation-count-for-maglev', own: 400, ours: 4000 },
+  // A month calls two thousand functions a few thousand times each, and most are done before optimizing them pays.
+  { flag: 'invocation-count-for-maglev', own: 400, ours: 2000 },
   { flag: 'invocation-count-for-turbofan', own: 10_000, ours: 30_000 },
+  // Most of what it makes lives on, and a small young generation would only copy that more often.
+  { flag: 'semi-space-growth-factor', own: 2, ours: 8 },
 ];
 
-/** Flags come and go between releases. These are Node 24's. */
-const IS_KNOWN_ENGINE =
-  process.versions.v8.startsWith('13.6.') && !process.execArgv.join().includes('invocation');
+/** Flags come and go between releases. These are Node 24's, and give way to any that it was started with. */
+const IS_KNOWN_ENGINE = process.versions.v8.startsWith('13.6.') && process.execArgv.length === 0;
 
 /** Under changed settings V8 refuses all cached code, so its own must be back before a thread starts or code is saved. */
 export function tuneEngine(to: 'own' | 'ours'): void {

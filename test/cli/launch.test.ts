@@ -81,7 +81,8 @@ test("V8 takes cached code again once the engine's own settings are back", () =>
     const tuned = tag();
     tuneEngine('own');
     console.log(tuned === first, tag() === first);`;
-  const { stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', program], {
+  writeFileSync(join(folder, 'tune.mjs'), program);
+  const { stdout, stderr } = spawnSync(process.execPath, [join(folder, 'tune.mjs')], {
     encoding: 'utf8',
   });
   expect(stdout + stderr).toBe('false true\n');
