@@ -20,8 +20,11 @@ export class TextColumn {
     return isLongEnough && prefix.every((byte, at) => this.bytes[start + at] === byte);
   }
 
-  /** A 31-bit hash of each row's bytes, 0 for none. Chunks store it, so it is part of the ledger's format. */
-  hashes(): Uint32Array {
+  /**
+   * A 31-bit hash of each row's bytes, less `prefix` where it has that, and 0 for none. Chunks store it, so it is
+   * part of the ledger's format.
+   */
+  hashes(prefix?: Uint8Array): Uint32Array {
     const { offsets, bytes } = this;
     const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const hashes = new Uint32Array(offsets.length - 1);
@@ -29,6 +32,7 @@ export class TextColumn {
       let at = offsets[row] as number;
       const end = offsets[row + 1] as number;
       if (at === end) continue;
+      if (prefix && this.startsWith(row, prefix)) at += prefix.length;
       let hash = end - at;
       for (; at + 4 <= end; at += 4) hash = mix(hash ^ words.getInt32(at, true));
       for (; at < end; at++) hash = mix(hash ^ words.getUint8(at));

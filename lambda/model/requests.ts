@@ -1,18 +1,18 @@
 import type { Call } from './call.ts';
 
-const TRACE = 'request/';
+export const REQUEST_TRACE = 'request/';
 /** As Anthropic issues them. A gateway's own may be shared by several calls. */
 const REQUEST_ID = /^req_\w{16,}$/;
 
 export type Spans = Pick<Call, 'span' | 'parentSpan'>;
 
 export function isRequestSpan(span: string | undefined): boolean {
-  return span?.startsWith(TRACE) === true;
+  return span?.startsWith(REQUEST_TRACE) === true;
 }
 
 /** Places a record that knows its call by the request's id alone. */
 export function asRequest(id: string | undefined): Spans | undefined {
-  return id && REQUEST_ID.test(id) ? { span: TRACE + id, parentSpan: undefined } : undefined;
+  return id && REQUEST_ID.test(id) ? { span: REQUEST_TRACE + id, parentSpan: undefined } : undefined;
 }
 
 /** Places a record that has both ids under its request. Having no span, it costs nothing where no log has one. */
@@ -26,7 +26,7 @@ export function withResponseIds<T extends Call>(records: T[]): T[] {
   const isResponse = ({ parentSpan }: T): boolean => isRequestSpan(parentSpan);
   const responses = new Map<string | undefined, string | undefined>();
   for (const { parentSpan, id } of records.filter(isResponse)) {
-    const request = parentSpan?.slice(TRACE.length);
+    const request = parentSpan?.slice(REQUEST_TRACE.length);
     responses.set(request, responses.has(request) && responses.get(request) !== id ? undefined : id);
   }
   if (responses.size === 0) return records;

@@ -4,6 +4,7 @@ import type { Contribution } from '../ledger/manifest.ts';
 import { DAY_MS, type Day, startMs } from '../model/calendar.ts';
 import { countOf } from '../model/collections.ts';
 import type { LoggerCount, Reading } from '../model/doubts.ts';
+import { asRequest } from '../model/requests.ts';
 import { isSum } from '../model/sums.ts';
 import { DayDoubts } from './day-doubts.ts';
 import type { DayRecords } from './day-records.ts';
@@ -137,9 +138,14 @@ function takeCandidates(
   const traces = new SpanIndex(hasSpans ? [own, ...neighbours].flatMap((day) => day.selections) : []);
   const tracedRows = (selection: Selection): number[] => (hasSpans ? traces.relatedRows(selection) : []);
   const traced = takeRows(selections, tracedRows);
-  const spans = new Set(traced.flatMap(({ span, parentSpan }) => [span ?? parentSpan, parentSpan ?? span]));
+  const spans = new Set(
+    traced.flatMap(({ span, parentSpan, id }) => [span, parentSpan, asRequest(id)?.span]),
+  );
+  spans.delete(undefined);
   const sharesSpan = ({ chunk: { text } }: Selection, row: number): boolean =>
-    spans.has(text.span?.at(row)) || spans.has(text.parentSpan?.at(row));
+    spans.has(text.span?.at(row)) ||
+    spans.has(text.parentSpan?.at(row)) ||
+    spans.has(asRequest(text.id?.at(row))?.span);
   // Twice as far, so that each call near midnight comes with its repeats.
   const nearMidnight = (selection: Selection): number[] =>
     midnightsMs.flatMap((midnightMs) =>

@@ -146,6 +146,20 @@ describe("an event and a transcript's line with one request id", () => {
     expect([await requestsIn(events, others), await requestsIn(others, events)]).toEqual([1, 1]);
   });
 
+  test.each([
+    ['on its day', TIME],
+    ['on the day after', new Date(TIME_MS + 86_400_000).toISOString()],
+    ['on the day before', new Date(TIME_MS - 86_400_000).toISOString()],
+  ])("the request's span is one call with a line %s", async (_, timestamp) => {
+    const attributes = typed({
+      ...request({ request_id: requestId, 'event.name': undefined, 'event.timestamp': undefined }),
+      'span.type': 'llm_request',
+      'gen_ai.system': 'anthropic',
+    });
+    const span = { traceId: 'a', spanId: 'b', startTimeUnixNano: nanos(0), attributes };
+    expect(await requestsIn([span], [line(3, { timestamp })])).toBe(1);
+  });
+
   test('two responses that claim one request stay two calls', async () => {
     const other = { message: { ...answer(200), id: 'msg_01zyxwvutsrqponmlkjihg' } };
     expect(await requestsIn([line(200), line(200, other)])).toBe(2);
