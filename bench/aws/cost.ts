@@ -2,7 +2,7 @@ import { SIZES } from '../../lambda/aws/consumer.ts';
 import { DAY_MS } from '../../lambda/model/calendar.ts';
 import { countOf } from '../../lambda/model/collections.ts';
 import { pauseMsFor } from '../../lambda/stages/rollup/pace.ts';
-import { SHARDS_IN_ONE_JOB, shardsFor } from '../../lambda/stages/rollup/shards/plan.ts';
+import { SHARDS_IN_A_BATCH, shardsFor } from '../../lambda/stages/rollup/shards/plan.ts';
 import { SUMMARIES_IN_ONE_JOB } from '../../lambda/stages/rollup/shards/rounds.ts';
 import { PARALLEL } from '../../lambda/stages/store/objects.ts';
 import type { JobKind, LargeDay } from './large-days.ts';
@@ -61,7 +61,7 @@ function passOver(own: number, beside: number, { calls, ledgerBytes, jobs }: Lar
     const seconds = cpuOf('merge') + waitFor(chunks) + bytes / S3_BYTES_PER_SECOND;
     return { seconds, gets: chunks, putsAndLists: 0, jobs: 0, scratchBytes: 0 };
   }
-  const splits = Math.ceil(bytes / (SHARDS_IN_ONE_JOB * SIZES.shardBytes));
+  const splits = Math.ceil(bytes / (SHARDS_IN_A_BATCH * SIZES.shardBytes));
   const scratchBytes = (bytes * jobs.split.bytesWritten) / ledgerBytes;
   const [count, gets] = [
     splits + shards + Math.ceil(shards / SUMMARIES_IN_ONE_JOB),

@@ -48,7 +48,7 @@ async function exactness(): Promise<{ isEqual: boolean; shardJobs: number; under
     conditions: ['logged-twice', 'lost-lines'],
   }).files;
   const cloud = new Cloud();
-  Object.assign(cloud.sizes, { shardBytes: 6000, maxSmallChunks: 0 });
+  Object.assign(cloud.sizes, { shardBytes: 6000 });
   for (const [path, content] of inbox) cloud.upload(path, content);
   await cloud.run();
   const reports = new Map(cloud.s3.keys('reports/').map((key) => [key, cloud.s3.bytes(key)?.toString()]));

@@ -22,7 +22,8 @@ export const SIZES: BatchSizes & DaySizes & { rangeBytes: number; shardBytes: nu
   fileBytes: 8 * MB,
   batchBytes: 64 * MB,
   rangeBytes: 256 * MB,
-  shardBytes: 64 * MB,
+  // A call may take 50 bytes in a chunk, and 1,200 in memory while its twin is sought.
+  shardBytes: 48 * MB,
 };
 
 export interface Runtime {

@@ -13,7 +13,7 @@ const contribution = z.object({
   contentHash: z.string(),
   parts: z.array(storedPart),
   months: texts,
-  /** Set where the whole file has more than `LARGE_FILE_CALLS`. */
+  /** In the whole file. Formats 1 and 2 lack it. */
   calls: count.optional(),
   rejection: z
     .object({ path: z.string(), wholeFile: z.boolean(), rejected: count, rejects: storedRejects })

@@ -14,7 +14,7 @@ describe('a day in shards', () => {
   /** Six files of $0.15 calls, each of which repeats one call of the file before: 13 calls in all. */
   function shardedCloud() {
     const cloud = new Cloud();
-    Object.assign(cloud.sizes, { shardBytes: 1000, maxSmallChunks: 0, sharingBytes: 0 });
+    Object.assign(cloud.sizes, { shardBytes: 1000, sharingBytes: 0 });
     for (let file = 0; file < 6; file++)
       cloud.upload(
         `${file}.jsonl`,

@@ -20,7 +20,7 @@ prices: [{ provider: anthropic, model: unheard-of, input: 1, output: 2 }]`;
 
 /** Notes which steps its shards take. */
 function inShards(shardBytes: number, steps = new Set<string>()) {
-  const pipeline = Object.assign(new MemoryPipeline(), { shardBytes, maxSmallChunks: 0, steps });
+  const pipeline = Object.assign(new MemoryPipeline(), { shardBytes, steps });
   const put = pipeline.store.put.bind(pipeline.store);
   pipeline.store.put = (key, body) => {
     const [, isClosed, step] = /^ledger\/shards\/(closed)?.*\/(\d+)\/marks\/\d/.exec(key) ?? [];

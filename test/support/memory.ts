@@ -93,7 +93,6 @@ export class MemoryPipeline implements Pipeline {
   readonly receipts = new MemoryReceipts();
   readonly reports = new Map<string, Report>();
   shardBytes?: number;
-  maxSmallChunks?: number;
   private readonly queue = new Map<string, Job>();
 
   schedule = async (jobs: Job[]) => {

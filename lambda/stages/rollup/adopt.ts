@@ -1,11 +1,5 @@
 import { isDay, type Partition } from '../../ledger/keys.ts';
-import {
-  type Contribution,
-  LARGE_FILE_CALLS,
-  type ListedObject,
-  type Manifest,
-  sourcesOf,
-} from '../../ledger/manifest.ts';
+import { type Contribution, type ListedObject, type Manifest, sourcesOf } from '../../ledger/manifest.ts';
 import type { Receipt } from '../../ledger/receipt.ts';
 import { type Month, monthOf } from '../../model/calendar.ts';
 import { getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
@@ -101,7 +95,7 @@ function contributionOf(receipt: Receipt, months: Month[], arrival: number): Con
     contentHash,
     parts,
     months,
-    calls: calls > LARGE_FILE_CALLS ? calls : undefined,
+    calls,
     rejection: rejected > 0 ? rejection : undefined,
     pathFacts,
     gainedByUpgrade,

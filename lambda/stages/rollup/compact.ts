@@ -8,7 +8,7 @@ import type { Pipeline } from '../pipeline.ts';
 import { CallWriter } from '../store/call-writer.ts';
 import { getChunk, PARALLEL, unlessUnreadable } from '../store/objects.ts';
 
-export const MAX_SMALL_CHUNKS = 8;
+const MAX_SMALL_CHUNKS = 8;
 /** About 20,000 calls. */
 const FULL_CHUNK_BYTES = 2_000_000;
 /** Reading a chunk takes as long as this share of a job's bytes does, however small it is. */

@@ -18,7 +18,7 @@ const SIGNED = { force: true, by: 'finance', at: '2026-10-05T09:00:00Z', reason:
 /** A line has some 200 bytes, so under the lower sizes files go alone, and in ranges. */
 const SIZES = [{}, { sharingBytes: 300, batchBytes: 2000 }, { fileBytes: 300, rangeBytes: 150 }];
 /** A chunk has some 1,500 bytes, so a day with a few files is worked out in shards. */
-const SHARDS = { shardBytes: 1200, maxSmallChunks: 0 };
+const SHARDS = { shardBytes: 1200 };
 /** A day with a file or two then waits for more. */
 const PAUSES = { pauseMsPerFile: 40_000 };
 const closings = new Map();
