@@ -22,6 +22,8 @@ export interface Provider {
   spellings?: string;
   /** Matches the lower-case names of models that it bills, unless a call says otherwise. */
   models?: RegExp;
+  /** Finds, in any lower-case spelling of one of its models, the series that the model belongs to. */
+  modelSeries?: RegExp;
   /** Begins its response ids, and no other provider's. */
   idPrefix?: string;
   /** Matches the host of its API, where calls reach it through another provider's SDK. */
@@ -124,6 +126,7 @@ const RECORDS: Record<string, Provider> = {
     name: 'Anthropic',
     spellings: 'claude anthropic-api',
     models: /^claude/,
+    modelSeries: /haiku|sonnet|opus|fable|mythos/,
     hasCopiedApi: true,
     defaultProjectHasNoId: true,
   },

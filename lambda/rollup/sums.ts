@@ -1,4 +1,5 @@
 import { METERS, noQuantities, promptTokens } from '../../pricing/meters.ts';
+import { providerOf } from '../../pricing/provider-records.ts';
 import { inferProvider } from '../../pricing/providers.ts';
 import { remembered } from '../../pricing/remembered.ts';
 import type { LabelSet } from '../ledger/labels.ts';
@@ -51,10 +52,14 @@ export function loggedScopes(
   return logged;
 }
 
-/** A model's name without its version, which loggers spell in many ways. Empty for an alias, which may be any model. */
-const seriesOf = remembered((model: string): string =>
-  inferProvider(modelFamily(model)) ? modelFamily(model).replace(/[^a-z]/g, '') : '',
-);
+/**
+ * A sum names the model that was asked for, and a transcript the one that answered, so only their series can be
+ * compared. Empty for any other name, such as a gateway's alias or its stand-in, which may cover any series.
+ */
+const seriesOf = remembered((model: string): string => {
+  const family = modelFamily(model);
+  return providerOf(inferProvider(family) ?? '').modelSeries?.exec(family)?.[0] ?? '';
+});
 
 function inSession(conversation: string, series: string): string {
   return `session ${series} ${conversation}`;

@@ -203,8 +203,15 @@ describe('token metrics', () => {
     expect(await requestsIn([delta(1, 1)], [line])).toBe(1);
     // It lacks the background calls. Three on Haiku cost what one on Sonnet does.
     expect(await requestsIn([delta(1, 1), delta(1, 3, { model: 'claude-haiku-4-5' })], [line])).toBe(2);
-    for (const model of ['us.anthropic.claude-sonnet-4-5-20250929-v1:0', 'team-default'])
+    for (const model of [
+      'us.anthropic.claude-sonnet-4-5-20250929-v1:0',
+      'claude-3-5-sonnet-v2@20241022',
+      'team-default',
+    ])
       expect(await requestsIn([delta(1, 1, { model })], [line])).toBe(1);
+    // A gateway answers with another maker's model: 28,800 × $1.25 a million is one request's cost.
+    const standIn = message('msg_1', { model: 'gpt-5', usage: { input_tokens: 28_800, output_tokens: 0 } });
+    expect(await requestsIn([delta(1, 1)], [{ ...line, provider: 'openai', message: standIn }])).toBe(1);
   });
 
   test('a sum is not priced as one long prompt', async () => {
