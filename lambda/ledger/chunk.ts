@@ -48,7 +48,7 @@ export function labelColumns(of: (label: Label, index: number) => NameColumn | u
   ) as LabelColumns;
 }
 
-export function legsAt(chunk: Chunk, row: number): Leg[] | undefined {
+function legsAt(chunk: Chunk, row: number): Leg[] | undefined {
   const text = chunk.text.legs?.at(row);
   if (text === undefined) return undefined;
   const legs: Leg[] = JSON.parse(text);

@@ -9,7 +9,7 @@ import { rowsWhere, type Selection } from './selection.ts';
 const SPAN = 1;
 const SPAN_AGAIN = 2;
 const PARENT = 4;
-/** A span's id may be that of a request, which a response names as its parent. */
+/** A record's id may be that of a request, which a response names as its parent. */
 const ID = 8;
 const REQUEST_PREFIX = Buffer.from(REQUEST_TRACE);
 const SUM_PREFIX = Buffer.from(`${SUM_TRACE}/`);
@@ -26,7 +26,7 @@ export class SpanIndex {
     const columns = selections.flatMap(({ chunk: { text, idHash }, counts }) =>
       [
         { hashes: text.span && hashesOf(text.span), role: SPAN },
-        { hashes: text.span && idHash, role: ID },
+        { hashes: idHash, role: ID },
         { hashes: text.parentSpan && hashesOf(text.parentSpan), role: PARENT },
       ].flatMap(({ hashes, role }) => (hashes ? { hashes, role, counts } : [])),
     );
@@ -39,14 +39,13 @@ export class SpanIndex {
   relatedRows(selection: Selection): number[] {
     const { span, parentSpan } = selection.chunk.text;
     const [spans, parents] = [span && hashesOf(span), parentSpan && hashesOf(parentSpan)];
-    if (!spans && !parents) return [];
-    const ids = span && selection.chunk.idHash;
+    const ids = selection.chunk.idHash;
     return rowsWhere(
       selection,
       (row) =>
         this.#has(spans?.[row], SPAN_AGAIN | PARENT) ||
         this.#has(parents?.[row], SPAN | ID) ||
-        this.#has(ids?.[row], PARENT) ||
+        this.#has(ids[row], PARENT) ||
         span?.startsWith(row, SUM_PREFIX) === true,
     );
   }
