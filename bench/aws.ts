@@ -159,7 +159,7 @@ function cost(): Section {
 }
 
 const SECTIONS = { files: smallFiles, rate, huge: hugeFile, days: () => tenfold(QUICK), exactness, cost };
-/** Run only when named, as it takes minutes and 5 GB of temporary files. */
+/** Run only when named, as it takes minutes and 3 GB of temporary files. */
 const SLOW_SECTIONS = { 'full-days': () => tenfold(FULL) };
 
 const all: Record<string, () => Section> = { ...SECTIONS, ...SLOW_SECTIONS };

@@ -21,7 +21,7 @@ interface Detail {
 
 export const DETAILS = {
   tasks: {
-    limits: { day: 2e6, month: 3e6 },
+    limits: { day: 1e6, month: 3e6 },
     unit: 'tasks',
     loss: 'The figures for tasks are left out',
     count: ({ insights }) => countOf(insights, ({ tasks }) => countOf(tasks, ({ ids }) => ids.length)),
@@ -40,7 +40,7 @@ export const DETAILS = {
     },
   },
   callIds: {
-    limits: { day: 2e6, month: 3e6 },
+    limits: { day: 1e6, month: 3e6 },
     unit: 'calls to a biller that lists single calls',
     loss: 'Calls are compared with the bill by their totals, and not one by one',
     count: (summary) => countOf(linesIn(summary).filter(keepsAllIds), ({ callIds }) => callIds.length),

@@ -1,4 +1,3 @@
-import { pMapIterable } from 'p-map';
 import type { PriceBook } from '../../../../pricing/types.ts';
 import { addInsights } from '../../../insights/add-days.ts';
 import { rejectionsOf } from '../../../ledger/manifest.ts';
@@ -11,7 +10,6 @@ import { addLines } from '../../../rollup/shards/add-lines.ts';
 import { byConversation, shardBy } from '../../../rollup/shards/hashes.ts';
 import { type Deal, STEPS } from '../../../rollup/shards/steps.ts';
 import { distinctTariffs } from '../../../rollup/tariffs.ts';
-import { FEW_AT_ONCE } from '../../store/objects.ts';
 import { withinDayLimits } from '../details.ts';
 import { type DaySummary, summaryOf } from '../summarize.ts';
 import type { Plan } from './plan.ts';
@@ -47,8 +45,10 @@ function turnsIn({ chunk, counts }: Selection): Selection[] {
 /** Adds up the summaries under these keys, two at a time, so that no more than a day's limits is ever held. */
 export async function addSummaries(store: Store, keys: string[]): Promise<DaySummary> {
   let total: DaySummary | undefined;
-  for await (const part of pMapIterable(keys, (key) => getScratch<DaySummary>(store, key), FEW_AT_ONCE))
+  for (const key of keys) {
+    const part = await getScratch<DaySummary>(store, key);
     total = total ? withinDayLimits(added(total, part), [total, part]) : part;
+  }
   return total as DaySummary;
 }
 
