@@ -27,12 +27,20 @@ interface Entry {
   timeMs: number;
 }
 
+/** Where a day begins in its file, and the time that the whole file covers. */
+interface Place {
+  firstLine: number;
+  spanMs: number;
+}
+
 export function dropJoinedCopies(selections: Selection[], origins: Origins): void {
   for (const [file, stretches] of stretchesOf(selections, origins)) {
     // A large file's day is spread over several jobs, none of which sees it whole.
     if ((file.calls ?? 0) > LARGE_FILE_CALLS || !startsOver(stretches)) continue;
     let entries = stretches.flatMap(entriesOf).sort((a, b) => a.line - b.line);
-    for (let copy = copyIn(entries, file); copy; copy = copyIn(entries, file)) {
+    const times = file.parts.flatMap(({ firstMs, lastMs }) => [firstMs ?? [], lastMs ?? []].flat());
+    const place = { firstLine: (entries[0] as Entry).line, spanMs: Math.max(...times) - Math.min(...times) };
+    for (let copy = copyIn(entries, place); copy; copy = copyIn(entries, place)) {
       for (const { selection, row } of entries.slice(copy.from, copy.to))
         if (selection.chunk.recordHash?.[row]) selection.counts[row] = 0;
       entries = entries.toSpliced(copy.from, copy.to - copy.from);
@@ -92,18 +100,26 @@ function startsOver(stretches: Stretch[]): boolean {
 }
 
 /** Of the records before and after the first restart, the shorter run, if the other begins with all of it. */
-function copyIn(entries: Entry[], { parts }: Contribution): { from: number; to: number } | undefined {
+function copyIn(entries: Entry[], place: Place): { from: number; to: number } | undefined {
   const first = entries[0] as Entry;
   const seam = entries.findIndex((entry, at) => isRestart(first, entries[at - 1], entry));
   const shared = entries.slice(0, Math.max(0, Math.min(seam, entries.length - seam)));
   if (seam < 0 || !shared.every((entry, at) => areSame(entry, entries[seam + at]))) return undefined;
-  // A day with a call or two shows little by itself. But the lines of the file's other days then lie between
-  // its runs, and the first run is no further into the file than the two are apart.
-  const spanMs =
-    Math.max(...parts.map(({ lastMs = 0 }) => lastMs)) - Math.min(...parts.map(({ firstMs = 0 }) => firstMs));
-  const apart = (entries[seam] as Entry).line - first.line;
-  const spansOtherDays = spanMs > NEAR_LINES * DAY_MS && apart - seam >= spanMs / DAY_MS / 2;
   const hasTimes = new Set(shared.map(({ timeMs }) => timeMs)).size >= MIN_TIMES;
-  if (!hasTimes && !(spansOtherDays && first.line <= apart + 1)) return undefined;
+  if (!hasTimes && !liesAsCopy(entries, seam, shared.length, place)) return undefined;
   return shared.length === seam ? { from: 0, to: seam } : { from: seam, to: entries.length };
+}
+
+/**
+ * A day with a time or two shows little by itself, but its lines do. The file's other days lie between its runs,
+ * and the first run is no further into the file than the two are apart. Each copy is just that far from its
+ * original, which alike calls in an unsorted file are not. If the run is short, that must hold for the whole day.
+ */
+function liesAsCopy(entries: Entry[], seam: number, shared: number, { firstLine, spanMs }: Place): boolean {
+  const lineAt = (at: number): number => (entries[at] as Entry).line;
+  const apart = lineAt(seam) - lineAt(0);
+  const spansOtherDays = spanMs > NEAR_LINES * DAY_MS && apart - seam >= spanMs / DAY_MS / 2;
+  const copies = entries.slice(seam, shared < MIN_TIMES ? undefined : seam + shared);
+  const isInStep = copies.every((copy, at) => copy.line - lineAt(at) === apart && areSame(copy, entries[at]));
+  return spansOtherDays && firstLine <= apart + 1 && isInStep;
 }

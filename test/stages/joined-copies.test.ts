@@ -22,6 +22,8 @@ describe('a log without ids', () => {
     ['an earlier snapshot before it', log([1, 1, 2, 3]) + busy],
     ['an earlier snapshot after it', busy + log([1, 1, 2, 3])],
     ['its copy, with one call a day', sparse + sparse],
+    ['two copies, with one call a day', sparse + sparse + sparse],
+    ['an earlier snapshot, with one call a day', log(noons.slice(0, 7)) + sparse],
   ])('counts once when joined to %s', async (_, joined) => {
     expect(await totals({ joined })).toEqual([10, '3.5']);
   });
@@ -35,6 +37,11 @@ describe('a log without ids', () => {
     [
       'other lines lie between such calls',
       log(noons.flatMap((hour) => [hour, hour])).replaceAll('\n', '\n\n\n\n\n'),
+    ],
+    // Noon of the 1st is on lines 1, 7, 14 and 20, as in a table that has only dates.
+    [
+      'alike calls are scattered over an unsorted file',
+      log([0, 1, 2, 3, 4, 5, 0, 6, 7, 8, 9, 9, 9, 0, 8, 8, 9, 9, 8, 0].map((day) => 24 * day + 12)),
     ],
     ["another host's log is joined to it", log(hours, { host: 'a' }) + log(hours, { host: 'b' })],
     ['it starts over with other calls', busy + log([1, 5, 6, 7, 8, 25, 30, 31, 32, 33])],
