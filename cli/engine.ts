@@ -5,8 +5,6 @@ const SETTINGS = [
   // A month calls two thousand functions a few thousand times each, and most are done before optimizing them pays.
   { flag: 'invocation-count-for-maglev', own: 400, ours: 2000 },
   { flag: 'invocation-count-for-turbofan', own: 10_000, ours: 30_000 },
-  // Most of what it makes lives on, and a small young generation would only copy that more often.
-  { flag: 'semi-space-growth-factor', own: 2, ours: 8 },
 ];
 
 /** Flags come and go between releases. These are Node 24's, and give way to any that it was started with. */
