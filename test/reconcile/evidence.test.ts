@@ -168,6 +168,13 @@ describe('a higher bill', () => {
   });
 });
 
+test('two equal rows that the usage accounts for are not one row billed twice', () => {
+  // Two hours of a million input tokens each, at $2.75 where the table has $2.50.
+  const hours = days(4, 6).flatMap((day) => [0, 1].map(() => ({ day, input: M })));
+  const report = reconciled({ logs: hours, files: [billed(hours, {}, { ...RATES, input: 2.75 })] });
+  expect(causes(report)).toEqual({ price_change: 1.5 });
+});
+
 describe('a discount', () => {
   const row = { day: 1, kind: 'credit', isDiscount: true, amount: '-3.15' };
   const logs = [...each(1), ...each(2, { team: 'chat' })];

@@ -1,10 +1,10 @@
 import { DOLLAR, sumOf } from '../../../pricing/money.ts';
 import { once } from '../../../pricing/remembered.ts';
-import { distinct, flatMapOf, groupBy, setOf } from '../../model/collections.ts';
+import { countOf, distinct, flatMapOf, groupBy, setOf } from '../../model/collections.ts';
 import { oneByOne, subtractClaims } from '../claims.ts';
 import { groupByDay } from '../difference.ts';
 import { matchCosts } from '../match/costs.ts';
-import type { PricedQuantity } from '../priced-quantity.ts';
+import { type PricedQuantity, quantityOf } from '../priced-quantity.ts';
 import type { Cost } from '../provider-bill.ts';
 import { UNCHARGED } from '../topics.ts';
 import { discount, discountOffListAmount } from './discount.ts';
@@ -25,6 +25,7 @@ import {
   type RateRule,
   type RateVariance,
   rateVariance,
+  tiesOut,
 } from './variance.ts';
 
 function toOwner(variance: RateVariance): Pick<RateDifference, 'kind' | 'payers'> {
@@ -33,8 +34,10 @@ function toOwner(variance: RateVariance): Pick<RateDifference, 'kind' | 'payers'
 
 /** The same row stands on the bill more than once, and the usage accounts for it once. */
 const billedTwice: RateRule = oneByOne((variance) => {
-  const { costs, billed, table, left } = variance;
-  if (costs.length < 2 || left <= 0n || !isCounted(variance)) return undefined;
+  const { usage, costs, billed, table, left } = variance;
+  if (costs.length < 2 || left <= 0n || tiesOut(variance) || !isCounted(variance)) return undefined;
+  // Two hours may well have the same count. A row without one gives NaN, and may be a repeat.
+  if (countOf(costs, ({ line }) => line.quantity ?? Number.NaN) <= quantityOf(usage)) return undefined;
   // With no row repeated, nothing is claimed.
   if (new Set(costs.map(({ line }) => line.amount)).size === costs.length) return undefined;
   const rows = groupBy(costs, ({ line }) => `${line.amount} ${line.quantity} ${line.meter} ${line.model}`);
