@@ -36,7 +36,7 @@ const MONTHS = {
   'tiny-files': { calls: 50_000, callsPerFile: 1, faults: 'none', repeats: false },
   small: { calls: 12_000, batchJobs: true, logIds: true },
   teams: { calls: 97_000, teams: 5000, batchJobs: true, logIds: true },
-  // Unlike the months above, no code was tuned on these two.
+  // For the other commands. `--seed` draws months that no code was tuned on.
   'other-small': { calls: 2000, exportStyle: 'csv', dimensions: true, month: '2026-08' },
   'other-large': { calls: 500_000, teams: 200, exportStyle: 'csv', dimensions: true, month: '2026-08' },
 } satisfies Record<string, SimulationOptions>;
