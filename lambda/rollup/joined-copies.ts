@@ -117,6 +117,8 @@ function copyIn(entries: Entry[], place: Place): { from: number; to: number } | 
  */
 function liesAsCopy(entries: Entry[], seam: number, shared: number, { firstLine, spanMs }: Place): boolean {
   const lineAt = (at: number): number => (entries[at] as Entry).line;
+  // A date without a clock is read as midnight or noon. One such record has an equal by chance too easily.
+  if (shared === 1 && (entries[0] as Entry).timeMs % (DAY_MS / 2) === 0) return false;
   const apart = lineAt(seam) - lineAt(0);
   const spansOtherDays = spanMs > NEAR_LINES * DAY_MS && apart - seam >= spanMs / DAY_MS / 2;
   const copies = entries.slice(seam, shared < MIN_TIMES ? undefined : seam + shared);

@@ -14,7 +14,8 @@ describe('a log without ids', () => {
   const hours = [1, 1, 2, 3, 4, 25, 26, 27, 28, 29];
   const busy = log(hours);
   const noons = Array.from({ length: 10 }, (_, day) => 24 * day + 12);
-  const sparse = log(noons);
+  const mornings = noons.map((hour) => hour - 3);
+  const sparse = log(mornings);
 
   test.each([
     ['its copy', busy + busy],
@@ -23,7 +24,7 @@ describe('a log without ids', () => {
     ['an earlier snapshot after it', busy + log([1, 1, 2, 3])],
     ['its copy, with one call a day', sparse + sparse],
     ['two copies, with one call a day', sparse + sparse + sparse],
-    ['an earlier snapshot, with one call a day', log(noons.slice(0, 7)) + sparse],
+    ['an earlier snapshot, with one call a day', log(mornings.slice(0, 7)) + sparse],
   ])('counts once when joined to %s', async (_, joined) => {
     expect(await totals({ joined })).toEqual([10, '3.5']);
   });
@@ -42,6 +43,11 @@ describe('a log without ids', () => {
     [
       'alike calls are scattered over an unsorted file',
       log([0, 1, 2, 3, 4, 5, 0, 6, 7, 8, 9, 9, 9, 0, 8, 8, 9, 9, 8, 0].map((day) => 24 * day + 12)),
+    ],
+    // The 1st has only the calls on lines 1 and 10.
+    [
+      "a day's only two calls are alike, in an unsorted table of dates",
+      log([0, 2, 1, 1, 3, 3, 4, 5, 6, 0, 7, 8, 9, 9, 9, 10, 11, 12, 13, 14].map((day) => 24 * day + 12)),
     ],
     ["another host's log is joined to it", log(hours, { host: 'a' }) + log(hours, { host: 'b' })],
     ['it starts over with other calls', busy + log([1, 5, 6, 7, 8, 25, 30, 31, 32, 33])],
