@@ -7,7 +7,7 @@ import type { CallRow } from '../../lambda/model/call.ts';
 import { getOrAdd } from '../../lambda/model/collections.ts';
 import { mergeCandidates } from '../../lambda/rollup/day-calls.ts';
 import { PricedRows } from '../../lambda/rollup/priced-rows.ts';
-import { rowsWhere, type Selection, selectionOf, takeRow } from '../../lambda/rollup/selection.ts';
+import { rowsWhere, type Selection, selectionOf, takeRow, wholly } from '../../lambda/rollup/selection.ts';
 import { costOf, isUnpriced, priceUsage } from '../../pricing/cost.ts';
 import { addQuantities, noQuantities, type Quantities } from '../../pricing/meters.ts';
 import type { Usd } from '../../pricing/money.ts';
@@ -57,7 +57,7 @@ export class CallTotals implements CallSink {
   flush(): void {
     const chunk = this.#window.finish();
     this.#window = new ChunkBuilder();
-    const records = { chunk, counts: new Uint8Array(chunk.rows).fill(1) };
+    const records = wholly(chunk);
     const own = { selections: [records], origins: new Map([[SOURCE, { file: FILE, lineOffset: 0 }]]) };
     const traits = { hasSpans: chunk.text.span !== undefined, hasSeveralLayouts: false };
     const { merged } = mergeCandidates(ANY_DAY, own, [], traits);

@@ -96,3 +96,11 @@ export function nextReceipt(previous: Receipt | undefined, draft: ReceiptDraft):
   );
   return gained.length > 0 ? { ...receipt, gainedByUpgrade: gained } : receipt;
 }
+
+/** Of a file's first and last call. Not a number where the file has no calls, or format 1 stored no times. */
+export function timesOf({ parts }: Pick<Receipt, 'parts'>): { firstMs: number; lastMs: number } {
+  const times = parts.flatMap(({ firstMs, lastMs }) => [firstMs ?? [], lastMs ?? []].flat());
+  return times.length > 0
+    ? { firstMs: Math.min(...times), lastMs: Math.max(...times) }
+    : { firstMs: Number.NaN, lastMs: Number.NaN };
+}

@@ -1,4 +1,5 @@
 import type { Contribution } from '../ledger/manifest.ts';
+import { timesOf } from '../ledger/receipt.ts';
 import { compareText, countOf, getOrAdd, groupBy } from '../model/collections.ts';
 import { mix } from '../model/fingerprint.ts';
 import { type Hashed, hashedRows, keepClashes } from './clashes.ts';
@@ -131,14 +132,6 @@ function duringIn(logs: Logs, origins: Origins, pairs: Iterable<string>): Map<st
 
 function reversed(pair: string): string {
   return pair.split(' ').reverse().join(' ');
-}
-
-/** Of the whole file, on any day. */
-function timesOf({ parts }: Contribution): { firstMs: number; lastMs: number } {
-  return {
-    firstMs: Math.min(...parts.map(({ firstMs = Number.POSITIVE_INFINITY }) => firstMs)),
-    lastMs: Math.max(...parts.map(({ lastMs = Number.NEGATIVE_INFINITY }) => lastMs)),
-  };
 }
 
 /** Two writers' logs differ over the time that both cover. Copies don't. */

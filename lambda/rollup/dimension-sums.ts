@@ -9,7 +9,7 @@ import type { PricedRows } from './priced-rows.ts';
 
 const USUAL_MARKS = marksOf(dimensionsIn());
 /** Stands for `readFor` among the dimensions, none of which has this name. */
-const MARKS = '';
+export const MARKS = '';
 
 /** For each price group of a chunk: its line's code, and its sums. */
 export interface GroupSums {
@@ -19,18 +19,23 @@ export interface GroupSums {
   callsInRow: number;
 }
 
-/** One dimension on one day: its values, and for each row 1 + the index of its value, or 0. */
-class Column {
+/** Numbers the values of one dimension on one day, from 1. 0 stands for none. */
+export class Dictionary {
   readonly values: string[] = [];
-  readonly codes: number[];
   readonly #known = new Map<string, number>();
-
-  constructor(rows: number) {
-    this.codes = new Array(rows).fill(0);
-  }
 
   codeOf(value: string | undefined): number {
     return value === undefined ? 0 : getOrAdd(this.#known, value, () => this.values.push(value));
+  }
+}
+
+/** A dimension, with each row's code. */
+class Column extends Dictionary {
+  readonly codes: number[];
+
+  constructor(rows: number) {
+    super();
+    this.codes = new Array(rows).fill(0);
   }
 }
 

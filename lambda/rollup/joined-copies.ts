@@ -1,4 +1,5 @@
 import { type Contribution, LARGE_FILE_CALLS } from '../ledger/manifest.ts';
+import { timesOf } from '../ledger/receipt.ts';
 import { DAY_MS } from '../model/calendar.ts';
 import { getOrAdd } from '../model/collections.ts';
 import { lookalikeAt } from './lookalikes.ts';
@@ -38,8 +39,8 @@ export function dropJoinedCopies(selections: Selection[], origins: Origins): voi
     // A large file's day is spread over several jobs, none of which sees it whole.
     if ((file.calls ?? 0) > LARGE_FILE_CALLS || !startsOver(stretches)) continue;
     let entries = stretches.flatMap(entriesOf).sort((a, b) => a.line - b.line);
-    const times = file.parts.flatMap(({ firstMs, lastMs }) => [firstMs ?? [], lastMs ?? []].flat());
-    const place = { firstLine: (entries[0] as Entry).line, spanMs: Math.max(...times) - Math.min(...times) };
+    const { firstMs, lastMs } = timesOf(file);
+    const place = { firstLine: (entries[0] as Entry).line, spanMs: lastMs - firstMs };
     for (let copy = copyIn(entries, place); copy; copy = copyIn(entries, place)) {
       for (const { selection, row } of entries.slice(copy.from, copy.to))
         if (selection.chunk.recordHash?.[row]) selection.counts[row] = 0;

@@ -21,7 +21,7 @@ export class PricedRows {
   readonly codes: Uint32Array;
   /** Each leg as a row of its own, with its own model and context band. */
   readonly legs: PricedRows | undefined;
-  readonly #costs: (RowCost | undefined)[] = [];
+  readonly #costs: (RowCost | undefined)[];
 
   constructor({ chunk, counts }: Selection, day: Day, prices: PriceBook) {
     this.chunk = chunk;
@@ -46,6 +46,7 @@ export class PricedRows {
       groupers,
       addGrouper,
     );
+    this.#costs = this.groups.map(() => undefined);
     this.legs = chunk.text.legs && new PricedRows(legsOf({ chunk, counts }), day, prices);
   }
 
@@ -88,16 +89,11 @@ export class PricedRows {
   /** Adds the cost of a row that has one, legs included. */
   addCost(row: number, sum: CostSum): void {
     const index = (this.codes[row] as number) - 1;
-    const cost = this.#costs[index] ?? this.#addRowCost(index);
+    this.#costs[index] ??= new RowCost(this.groupAt(row).card as RateCard, this.chunk.meters);
+    const cost = this.#costs[index];
     const units = this.chunk.text.legs?.has(row) ? Number.NaN : cost.unitsAt(row);
     if (units <= Number.MAX_SAFE_INTEGER) sum.addUnits(units, cost);
     else sum.add(this.#workedOut(row) as Usd);
-  }
-
-  #addRowCost(index: number): RowCost {
-    if (this.#costs.length === 0) for (const _ of this.groups) this.#costs.push(undefined);
-    this.#costs[index] = new RowCost(this.groups[index]?.card as RateCard, this.chunk.meters);
-    return this.#costs[index];
   }
 
   #workedOut(row: number): Usd | undefined {

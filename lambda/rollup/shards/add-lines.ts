@@ -1,31 +1,20 @@
-import { METERS, noQuantities } from '../../../pricing/meters.ts';
+import { addQuantities, noQuantities } from '../../../pricing/meters.ts';
 import { sumOf } from '../../../pricing/money.ts';
 import { providerOf } from '../../../pricing/provider-records.ts';
 import { TextBuilder } from '../../ledger/column-builders.ts';
 import { compareText, countOf, distinct, getOrAdd, groupBy, sortedBy } from '../../model/collections.ts';
 import type { CodedColumn, DimensionSums, LoggedLine, Measure } from '../../model/logged-line.ts';
+import { Dictionary, MARKS } from '../dimension-sums.ts';
 import { keyOfLine } from '../logged-lines.ts';
-
-/** Numbers the values of one dimension, from 1. A day's lines share `values`. */
-interface Dictionary {
-  name: string;
-  values: string[];
-  codes: Map<string, number>;
-}
-
-/** Stands for `readFor` among the dimensions, none of which has this name. */
-const MARKS = '';
 
 /** Adds up the lines of a day's shards, into those that the whole day would have. */
 export function addLines(lines: LoggedLine[]): LoggedLine[] {
   const names = lines.flatMap(({ byDimensions }) => byDimensions?.dimensions.map(({ name }) => name) ?? []);
-  const dictionaries = [MARKS, ...distinct(names)].map(
-    (name): Dictionary => ({ name, values: [], codes: new Map() }),
-  );
+  const dictionaries = [MARKS, ...distinct(names)].map((name) => ({ name, dictionary: new Dictionary() }));
   return sortedBy(groupBy(lines, keyOfLine), ([key]) => key).map(([, same]) => {
     const first = same[0] as LoggedLine;
     const quantities = noQuantities();
-    for (const line of same) for (const meter of METERS) quantities[meter] += line.quantities[meter];
+    for (const line of same) addQuantities(quantities, line.quantities);
     const ids = same.flatMap(({ callIds }) => callIds);
     const byDimensions = same.flatMap((line) => line.byDimensions ?? []);
     return {
@@ -42,8 +31,15 @@ export function addLines(lines: LoggedLine[]): LoggedLine[] {
 }
 
 /** Joins the rows that have the same values. */
-function addRows(parts: DimensionSums[], dictionaries: Dictionary[]): DimensionSums {
-  const columns = dictionaries.map(({ name, values }) => ({ name, values, codes: [] as number[] }));
+function addRows(
+  parts: DimensionSums[],
+  dictionaries: { name: string; dictionary: Dictionary }[],
+): DimensionSums {
+  const columns = dictionaries.map(({ name, dictionary: { values } }) => ({
+    name,
+    values,
+    codes: [] as number[],
+  }));
   const totals = new Map<Measure, number[]>();
   const rows = new Map<string, number>();
   for (const { readFor, dimensions, measures } of parts) {
@@ -56,9 +52,10 @@ function addRows(parts: DimensionSums[], dictionaries: Dictionary[]): DimensionS
       total: getOrAdd(totals, measure, (): number[] => []),
     }));
     for (let own = 0; own < readFor.codes.length; own++) {
-      const codes = given.map((column, at) =>
-        codeIn(dictionaries[at] as Dictionary, column?.values[(column.codes[own] as number) - 1]),
-      );
+      const codes = dictionaries.map(({ dictionary }, at) => {
+        const column = given[at];
+        return dictionary.codeOf(column?.values[(column.codes[own] as number) - 1]);
+      });
       const row = getOrAdd(rows, codes.join(), () => rows.size);
       for (const [at, column] of columns.entries()) column.codes[row] = codes[at] as number;
       for (const { sums, total } of pairs) total[row] = (total[row] ?? 0) + (sums[own] as number);
@@ -68,10 +65,6 @@ function addRows(parts: DimensionSums[], dictionaries: Dictionary[]): DimensionS
   const filled = (sums: number[]): number[] => Array.from({ length: rows.size }, (_, row) => sums[row] ?? 0);
   const measures = Array.from(totals, ([measure, sums]) => ({ measure, sums: filled(sums) }));
   return { readFor: readFor as CodedColumn, dimensions, measures };
-}
-
-function codeIn({ values, codes }: Dictionary, value: string | undefined): number {
-  return value === undefined ? 0 : getOrAdd(codes, value, () => values.push(value));
 }
 
 /** The id with the lowest hash, as in each shard. */

@@ -5,7 +5,7 @@ import type { ClosedMonth } from '../../ledger/closed.ts';
 import { storedExports } from '../../ledger/exports.ts';
 import { EXPORTS, type Partition } from '../../ledger/keys.ts';
 import { type Contribution, isNear, type Manifest } from '../../ledger/manifest.ts';
-import type { Receipt } from '../../ledger/receipt.ts';
+import { type Receipt, timesOf } from '../../ledger/receipt.ts';
 import { DAY_MS, type Month } from '../../model/calendar.ts';
 import { distinct, getOrAdd } from '../../model/collections.ts';
 import type { ProviderExport } from '../../model/provider-export.ts';
@@ -85,12 +85,4 @@ function isSuccessor(log: Receipt, version: Contribution): boolean {
   const [now, before] = [timesOf(log), timesOf(version)];
   const startsLater = now.firstMs > Math.min(before.lastMs, before.firstMs + DAY_MS);
   return startsLater && now.lastMs > before.lastMs && log.contentHash !== version.contentHash;
-}
-
-/** Not a number where the file has no calls, or format 1 stored no times. */
-function timesOf({ parts }: Pick<Receipt, 'parts'>): { firstMs: number; lastMs: number } {
-  const times = parts.flatMap(({ firstMs, lastMs }) => [firstMs ?? [], lastMs ?? []].flat());
-  return times.length > 0
-    ? { firstMs: Math.min(...times), lastMs: Math.max(...times) }
-    : { firstMs: Number.NaN, lastMs: Number.NaN };
 }
